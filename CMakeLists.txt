@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+project(rvscout VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(cereal REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(tsl-robin-map REQUIRED)
+# oneDNN's own package file would also demand OpenCL.
+find_library(DNNL_LIBRARY dnnl REQUIRED)
+find_library(ELF_LIBRARY elf REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+add_subdirectory(src)
+
+option(RVSCOUT_TESTS "Build the tests and benchmarks" OFF)
+if(RVSCOUT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

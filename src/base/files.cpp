@@ -1,0 +1,65 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <xxhash.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+
+#include "base/error.hpp"
+#include "base/process.hpp"
+
+namespace rvscout {
+
+std::string read_file(const fs::path& path, u64 limit) {
+  std::error_code error;
+  const u64 size = fs::file_size(path, error);
+  if (error) throw InputError("{}: cannot read: {}", path.string(), error.message());
+  if (size > limit) throw InputError("{}: {} bytes is past the limit of {}", path.string(), size, limit);
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError("{}: cannot read: {}", path.string(), std::strerror(errno));
+  }
+  return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+  std::ofstream file(path, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file) throw ToolError("{}: cannot write: {}", path.string(), std::strerror(errno));
+}
+
+fs::path cache_dir() {
+  if (const char* dir = std::getenv("RVSCOUT_CACHE")) return fs::absolute(dir);
+  if (const char* dir = std::getenv("XDG_CACHE_HOME")) return fs::absolute(dir) / "rvscout";
+  if (const char* dir = std::getenv("HOME")) return fs::absolute(dir) / ".cache" / "rvscout";
+  throw InputError("HOME is not set: set RVSCOUT_CACHE to a folder for built models");
+}
+
+void make_once(const fs::path& dir, const std::function<void(const fs::path&)>& fill) {
+  if (fs::exists(dir)) return;
+  fs::create_directories(dir.parent_path());
+  const std::string lock_path = dir.string() + ".lock";
+  const Descriptor lock(open(lock_path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666));
+  if (lock.get() < 0 || flock(lock.get(), LOCK_EX) != 0) {
+    throw ToolError("{}: cannot lock: {}", lock_path, std::strerror(errno));
+  }
+  if (fs::exists(dir)) return;
+  const fs::path scratch = dir.string() + ".partial";
+  fs::remove_all(scratch);
+  fs::create_directories(scratch);
+  fill(scratch);
+  fs::rename(scratch, dir);
+}
+
+std::string digest(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace rvscout

@@ -1,0 +1,24 @@
+// Small text helpers for parsers and their messages.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bits.hpp"
+
+namespace rvscout {
+
+std::string lower_case(std::string_view text);
+
+// The non-empty pieces between any of the separators.
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+// A decimal or 0x-prefixed number, perhaps negative, that fills the whole text.
+std::optional<i64> parse_integer(std::string_view text);
+
+// ". Did you mean `x`?" for the known word nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, const std::vector<std::string>& known);
+
+}  // namespace rvscout

@@ -1,0 +1,90 @@
+// Items that compute a value, and the delivery of chosen values to other items.
+#include "gen/binding.hpp"
+#include "gen/values.hpp"
+
+namespace rvscout {
+namespace {
+
+// Loads the operands of a solution into the instruction.
+bool use_solution(Binding& b, Instruction& instruction, const Solution& solution) {
+  const Op& op = *instruction.op;
+  if (op.rs1.present()) instruction.rs1 = b.registers.load(op.rs1.ordinary, solution.a, b.rng);
+  if (op.rs2.present()) {
+    instruction.rs2 = b.registers.load(op.rs2.ordinary, solution.b, b.rng);
+  } else {
+    instruction.imm = static_cast<i64>(solution.b);
+  }
+  return instruction.rs1 != kNoRegister && instruction.rs2 != kNoRegister;
+}
+
+// Emits `op` so that it leaves `value` in `rd`. False, with nothing emitted, if it cannot.
+bool produce(Binding& b, const Op& op, u8 rd, u64 value) {
+  Instruction instruction{&op, rd};
+  if (op.action == Action::compute) {
+    const auto solution = solve(op, value, b.profile.isa.xlen, b.rng);
+    if (!solution) return false;
+    use_solution(b, instruction, *solution);
+  } else if (op.cls == Class::csr) {
+    if (b.hart.mode() != Mode::machine || b.profile.find_csr(csr::mscratch)->use != CsrUse::write) return false;
+    write_csr(b, b.basics.csrrw, csr::mscratch, value);
+    instruction.imm = csr::mscratch;
+  } else if (op.bytes != 0) {
+    instruction.rs1 = b.registers.load(~0U, b.data.address({}, op.bytes, false, true, b.rng), b.rng);
+    b.emitter.emit({b.basics.store, 0, instruction.rs1, b.registers.load(~0U, value, b.rng)});
+  } else {
+    return false;
+  }
+  b.emitter.emit(instruction);
+  return true;
+}
+
+}  // namespace
+
+u8 deliver(Binding& b, u32 allowed, u64 value, OperandDraft draft) {
+  const u8 reg = b.registers.take(allowed, b.rng);
+  if (reg == kNoRegister) return reg;
+  value &= b.profile.isa.mask();
+  const bool dependent = draft.choice == OperandDraft::Choice::recent;
+  bool produced = false;
+  if (dependent && std::popcount(b.registers.spare()) >= 3 && !b.producers.empty()) {
+    // Loads and CSRs have few ops, but are the slowest producers, so the class is drawn first.
+    const auto cls = static_cast<Class>(b.rng.below(kClassCount));
+    const std::size_t first = b.rng.below(b.producers.size());
+    for (std::size_t i = 0; i < b.producers.size(); ++i) {
+      const Op& op = *b.producers[(first + i) % b.producers.size()];
+      if (op.cls != cls) continue;
+      produced = produce(b, op, reg, value);
+      break;
+    }
+  }
+  if (!produced) b.emitter.constant(reg, value);
+  for (unsigned gap = dependent ? draft.distance : 1; gap > 1; --gap) b.emitter.emit({b.basics.addi});
+  return reg;
+}
+
+void bind_compute(Binding& b, const Item& item) {
+  const Op& op = b.op_of(item);
+  Instruction instruction{&op};
+  if (item.has(Knob::aimed) && op.action == Action::compute) {
+    const unsigned xlen = b.profile.isa.xlen;
+    if (const auto solution = solve(op, draw_value(ValueKind::corner, xlen, b.rng), xlen, b.rng)) {
+      if (use_solution(b, instruction, *solution)) b.finish(instruction, item);
+      return;
+    }
+  }
+  instruction.imm = draw_immediate(item.b.value, op, b.rng);
+  if (!b.registers.choose_sources(instruction, item, b.rng)) return;
+  // A custom op's result comes from the core, and a loop's next turn might read it.
+  if (op.cls != Class::custom || !b.loop) b.finish(instruction, item);
+}
+
+void bind_plain(Binding& b, const Item& item) {
+  const Op& op = b.op_of(item);
+  // In a loop, leaving user mode would make the turns differ.
+  if (b.loop && op.action == Action::ecall) return;
+  Instruction instruction{&op};
+  if (op.imm.present()) instruction.imm = b.rng.between(1, 15) << 4 | b.rng.between(1, 15);  // a fence's sets
+  b.emitter.emit(instruction);
+}
+
+}  // namespace rvscout

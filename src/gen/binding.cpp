@@ -1,0 +1,37 @@
+#include "gen/binding.hpp"
+
+namespace rvscout {
+
+Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& menu)
+    : profile(core),
+      constraints(limits),
+      drafter(menu),
+      short_nop(if_allowed(core.set().find("c.nop"))),
+      emitter(core),
+      short_branch(if_allowed(core.set().find("c.bnez"))),
+      short_return(if_allowed(core.set().find("c.jr"))),
+      trial(core) {
+  for (const Op& op : core.set().ops()) {
+    if (!drafter.allows(op)) continue;
+    const bool computes = op.action == Action::compute;
+    const bool loads_register = (op.action == Action::load || op.name.starts_with("amoor")) &&
+                                op.bytes == core.isa.xlen / 8;
+    const bool reads_csr = &op == basics.csrrs && core.machine_mode;
+    if (!op.compressed() && (computes || loads_register || reads_csr)) producers.push_back(&op);
+    const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;
+    if (op.action == Action::fence || (computes && (any_rd || op.hint_if_imm_zero))) hintable.push_back(&op);
+  }
+  for (const CsrSpec& spec : core.csrs()) {
+    if (spec.use == CsrUse::none) continue;
+    all_csrs.push_back(&spec);
+    if (spec.writable != 0 || spec.from_core || spec.unknown != 0) live_csrs.push_back(&spec);
+  }
+}
+
+void Binding::finish(Instruction instruction, const Item& item) {
+  if (!registers.choose_destination(instruction, item.d, rng)) return;
+  emitter.emit(instruction);
+  registers.note_result(instruction.rd);
+}
+
+}  // namespace rvscout

@@ -1,0 +1,128 @@
+// The state that items share while a draft is bound to real values, and the binders of each
+// kind of item. An item that cannot be bound where it stands is dropped, perhaps after some of
+// its set-up, which is harmless.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "gen/guarded.hpp"
+#include "gen/registers.hpp"
+
+namespace rvscout {
+
+// A loop's body runs again with other values, so it holds only items that are safe for any.
+struct Loop {
+  u64 head = 0;
+  u64 items_left = 0;
+  u8 counter = 0;
+  u8 pointer = 0;  // walks through memory; 0 for none
+  i64 stride = 0;
+  bool compressed = false;
+};
+
+struct Call {
+  Region continuation;
+  u64 items_left = 0;
+  u8 link = 0;
+  bool compressed = false;
+};
+
+struct Binding {
+  Binding(const Profile& core, const Constraints& limits, const Drafter& menu);
+
+  [[nodiscard]] const Op& op_of(const Item& item) const { return profile.set().ops()[item.op]; }
+  // Null if the op is absent or banned.
+  [[nodiscard]] const Op* if_allowed(const Op* op) const { return op != nullptr && drafter.allows(*op) ? op : nullptr; }
+  // The most bytes that one item, and the end of a loop, can take.
+  [[nodiscard]] u64 item_room() const { return u64{5} * profile.isa.xlen; }
+
+  // Chooses the destination, and emits.
+  void finish(Instruction instruction, const Item& item);
+
+  const Profile& profile;
+  const Constraints& constraints;
+  const Drafter& drafter;
+  const Op* short_nop;
+  Emitter emitter;
+  const Basics& basics = emitter.basics;
+  Hart& hart = emitter.hart;
+  Layout layout;
+  Registers registers{emitter};
+  DataPool data{emitter, layout};
+  GuardedArea guarded{emitter, layout, data, short_nop};
+  Setting setting;
+  Rng rng;  // the current item's stream
+
+  std::optional<Loop> loop;
+  std::vector<Call> calls;
+  u64 shadows = 0;  // emitted instructions that may never run
+
+  // Looked up once.
+  const Op* short_branch;
+  const Op* short_return;
+  std::vector<const Op*> producers;  // 32-bit ops that can deliver a chosen value
+  std::vector<const Op*> hintable;
+  std::vector<const CsrSpec*> all_csrs;   // that may be generated
+  std::vector<const CsrSpec*> live_csrs;  // those that are not hard-wired counters or entries
+  Csrs trial;                             // for trying a write before emitting it
+};
+
+// frame.cpp
+void emit_start(Binding& b);
+void emit_packet_end(Binding& b);
+void emit_end(Binding& b);
+
+// bind_compute.cpp
+void bind_compute(Binding& b, const Item& item);
+void bind_plain(Binding& b, const Item& item);
+// Puts `value` in a register among `allowed`. For the choice `recent`, it comes from an
+// instruction of a random class at the drafted distance. May give kNoRegister.
+u8 deliver(Binding& b, u32 allowed, u64 value, OperandDraft draft);
+
+// bind_memory.cpp
+void bind_memory(Binding& b, const Item& item);
+// Fills in rs1 and the offset so that they add up to `address`.
+bool point_at(Binding& b, Instruction& instruction, u64 address, const Item& item);
+
+// bind_control.cpp
+void bind_branch(Binding& b, const Item& item);
+void bind_jump(Binding& b, const Item& item);
+void open_loop(Binding& b, const Item& item);
+void close_loop(Binding& b);
+void open_call(Binding& b, const Item& item);
+void close_call(Binding& b);
+// Room for code that a register will point at. The cursor stays usable.
+std::optional<Region> choose_indirect_target(Binding& b, const Item& item);
+
+// bind_csr.cpp
+void bind_csr(Binding& b, const Item& item);
+void write_csr(Binding& b, const Op* op, u16 number, u64 operand);
+
+// bind_privilege.cpp
+void bind_mode(Binding& b, const Item& item);
+void bind_wait(Binding& b, const Item& item);
+void enter_machine_mode(Binding& b);
+// Before an item: makes it likely that an interrupt can be taken. After it: raises one.
+void prepare_interrupt(Binding& b);
+void cue_interrupt(Binding& b, const Item& item);
+// Whether mstatus, as `b.trial` has it after a write, keeps the program's path fixed.
+bool status_is_safe(const Binding& b, Action action);
+
+// bind_pmp.cpp
+void bind_pmp(Binding& b, const Item& item);
+void bind_guarded_fetch(Binding& b, const Item& item);
+// Whether the entries, as `b.trial` has them, leave everything outside the guarded area alone.
+bool pmp_is_safe(const Binding& b);
+// Removes the settings whose effect the specification leaves open.
+u64 defined_pmp_configs(const Profile& profile, u64 value);
+u64 napot_address(Region region);
+
+// bind_odd.cpp
+void bind_hint(Binding& b, const Item& item);
+void bind_illegal(Binding& b, const Item& item);
+void bind_self_modify(Binding& b, const Item& item);
+// Any legal instruction, for a place where it will not run.
+u32 random_instruction(Binding& b);
+
+}  // namespace rvscout

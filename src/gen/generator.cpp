@@ -1,0 +1,142 @@
+#include "gen/generator.hpp"
+
+#include "gen/binding.hpp"
+
+namespace rvscout {
+namespace {
+
+using Binder = void (*)(Binding&, const Item&);
+
+struct KindRule {
+  Binder bind = nullptr;
+  bool loops = false;  // safe inside a loop
+};
+
+constexpr auto kRules = [] {
+  std::array<KindRule, kKindCount> rules{};
+  for (const Class cls : {Class::alu, Class::alu_imm, Class::upper, Class::shift, Class::mul, Class::div,
+                          Class::bitmanip, Class::custom}) {
+    rules[index_of(cls)] = {bind_compute, true};
+  }
+  for (const Class cls : {Class::load, Class::store, Class::atomic}) rules[index_of(cls)] = {bind_memory, true};
+  for (const Class cls : {Class::fence, Class::system}) rules[index_of(cls)] = {bind_plain, true};
+  rules[index_of(Class::branch)] = {bind_branch, true};
+  rules[index_of(Class::jump)] = {bind_jump};
+  rules[index_of(Class::csr)] = {bind_csr};
+  rules[index_of(Kind::loop)] = {open_loop};
+  rules[index_of(Kind::call)] = {open_call};
+  rules[index_of(Kind::hint)] = {bind_hint, true};
+  rules[index_of(Kind::illegal)] = {bind_illegal, true};
+  rules[index_of(Kind::mode)] = {bind_mode};
+  rules[index_of(Kind::pmp)] = {bind_pmp};
+  rules[index_of(Kind::wait)] = {bind_wait};
+  rules[index_of(Kind::guarded_fetch)] = {bind_guarded_fetch};
+  rules[index_of(Kind::self_modify)] = {bind_self_modify};
+  return rules;
+}();
+
+}  // namespace
+
+Generator::Generator(const Profile& profile, const Constraints& constraints)
+    : drafter_(profile, constraints), binding_(std::make_unique<Binding>(profile, constraints, drafter_)) {}
+
+Generator::~Generator() = default;
+
+const Program& Generator::bind(const Draft& draft) {
+  u64 items = 0;
+  for (const Packet& packet : draft.packets) items += packet.items.size();
+  begin(draft.setting, 4 * items);
+  for (const Packet& packet : draft.packets) add_packet(packet, ~u64{0});
+  return finish();
+}
+
+const Program& Generator::generate(Rng rng, u64 length) {
+  Recipe recipe = Recipe::swarm(rng);
+  begin(drafter_.setting(recipe, rng), length);
+  for (; binding_->emitter.program.body_instructions < length; recipe = Recipe::swarm(rng)) {
+    add_packet(drafter_.packet(recipe, rng), length);
+  }
+  return finish();
+}
+
+void Generator::begin(const Setting& setting, u64 size) {
+  Binding& b = *binding_;
+  b.setting = setting;
+  b.rng = Rng(setting.seed);
+  b.layout = plan_layout(b.profile, b.constraints, setting, size, b.emitter.space, b.rng);
+  b.emitter.begin(b.layout.start, b.layout.bus_errors);
+  b.registers.begin(b.layout.usable, b.layout.signature);
+  b.data.begin(size);
+  b.guarded.begin();
+  b.loop.reset();
+  b.calls.clear();
+  b.shadows = 0;
+
+  Schedule& schedule = b.emitter.program.schedule;
+  schedule.seed = b.rng.next();
+  if (setting.interrupts) {
+    schedule.acknowledge = b.layout.block.base + Layout::kAcknowledge;
+    schedule.wake_line = b.rng.pick(b.profile.interrupts);
+    schedule.wake_after = b.rng.between(6, 40);
+  }
+  emit_start(b);
+  b.registers.end_item();
+  b.emitter.content = Content::body;
+}
+
+void Generator::add_packet(const Packet& packet, u64 length) {
+  Binding& b = *binding_;
+  Program& program = b.emitter.program;
+  program.schedule.cues.push_back({Cue::Kind::packet, b.emitter.cursor(), packet.stalls});
+  for (const Item& item : packet.items) {
+    if (program.body_instructions >= length) break;
+    add_item(item);
+  }
+  if (b.loop) close_loop(b);
+  while (!b.calls.empty()) close_call(b);
+  b.registers.end_item();
+  if (program.body_instructions < length) emit_packet_end(b);
+}
+
+void Generator::add_item(const Item& item) {
+  Binding& b = *binding_;
+  const KindRule& rule = kRules[index_of(item.kind)];
+  if (b.loop && (!rule.loops || b.loop->items_left-- == 0 || !b.emitter.reserve_in_place(b.item_room()))) {
+    close_loop(b);
+  }
+  if (!b.loop && !b.calls.empty() && b.calls.back().items_left-- == 0) close_call(b);
+  b.registers.end_item();
+
+  b.rng = Rng(item.seed);
+  const bool interrupts = item.has(Knob::interrupt) && b.setting.interrupts;
+  if (interrupts) prepare_interrupt(b);
+  rule.bind(b, item);
+  if (interrupts) cue_interrupt(b, item);
+  b.registers.end_item();
+}
+
+const Program& Generator::finish() {
+  Binding& b = *binding_;
+  b.emitter.content = Content::frame;
+  b.rng = Rng::stream(b.setting.seed, 1);
+  b.registers.fold_all();
+  emit_end(b);
+  Program& program = b.emitter.program;
+  if (b.setting.reset) program.schedule.reset_at = 1 + b.rng.below(program.steps / 2);
+  if (program.schedule.wakes == 0) program.schedule.wake_line = program.schedule.wake_after = 0;
+  return program;
+}
+
+Constraints portable_constraints(u64 length) {
+  constexpr u64 kRam = 0x80000000;
+  constexpr u64 kPage = 0x1000;
+  const u64 code = align_up(kPage + 10 * length, kPage) + kPage;
+  Constraints constraints;
+  // The gap keeps data out of the code's segment.
+  constraints.memory = {{kRam, code}, {kRam + code + kPage, 8 * kPage, kRead | kWrite}};
+  constraints.self_checking = true;
+  constraints.banned_knobs = {Knob::reset};
+  return constraints;
+}
+
+}  // namespace rvscout

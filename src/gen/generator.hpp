@@ -1,0 +1,45 @@
+// Turns drafts into programs that are legal and always end.
+#pragma once
+
+#include <memory>
+
+#include "gen/draft.hpp"
+#include "program/program.hpp"
+
+namespace rvscout {
+
+struct Binding;
+
+class Generator {
+ public:
+  static constexpr u64 kLongestProgram = 10'000'000;
+
+  // Both must outlive the generator. Throws InputError if they allow no program.
+  Generator(const Profile& profile, const Constraints& constraints);
+  Generator(const Generator&) = delete;
+  Generator& operator=(const Generator&) = delete;
+  ~Generator();
+
+  [[nodiscard]] const Drafter& drafter() const { return drafter_; }
+
+  // The same draft always gives the same program. It is valid until the next call.
+  const Program& bind(const Draft& draft);
+
+  // A program from swarm recipes whose body is `length` instructions, plus the rest of the item,
+  // loop or call that holds the last one.
+  const Program& generate(Rng rng, u64 length);
+
+ private:
+  void begin(const Setting& setting, u64 size);
+  void add_packet(const Packet& packet, u64 length);
+  void add_item(const Item& item);
+  const Program& finish();
+
+  Drafter drafter_;
+  std::unique_ptr<Binding> binding_;
+};
+
+// The constraints under which a program of `length` runs unchanged under Spike and QEMU.
+Constraints portable_constraints(u64 length);
+
+}  // namespace rvscout

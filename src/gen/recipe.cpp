@@ -1,0 +1,27 @@
+#include "gen/recipe.hpp"
+
+namespace rvscout {
+
+Recipe Recipe::uniform() {
+  Recipe recipe;
+  recipe.weights.fill(64);
+  for (std::size_t i = 0; i < kKnobCount; ++i) recipe.knobs[i] = kKnobs[i].uniform;
+  return recipe;
+}
+
+Recipe Recipe::swarm(Rng& rng) {
+  // One draw serves each field: its low byte says whether the field is on, and the next how much.
+  const auto draw = [&](Odds on, unsigned highest) {
+    const u64 bits = rng.next();
+    return static_cast<u8>((bits & 0xff) < on ? (bits >> 8 & 0xff) * (highest + 1) >> 8 : 0);
+  };
+  Recipe recipe;
+  const auto kept = static_cast<Odds>(rng.between(32, 192));
+  for (std::size_t kind = 0; kind < kKindCount; ++kind) {
+    recipe.weights[kind] = draw(kept, kind < kClassCount ? 255 : 127);
+  }
+  for (std::size_t i = 0; i < kKnobCount; ++i) recipe.knobs[i] = draw(170, kKnobs[i].highest);
+  return recipe;
+}
+
+}  // namespace rvscout

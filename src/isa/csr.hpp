@@ -1,0 +1,106 @@
+// Numbers, names and fields of the standard CSRs, and the causes of traps.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bits.hpp"
+
+namespace rvscout {
+
+enum class Mode : u8 { user = 0, machine = 3 };
+
+namespace csr {
+
+enum Number : u16 {
+  mstatus = 0x300,
+  misa = 0x301,
+  mie = 0x304,
+  mtvec = 0x305,
+  mcounteren = 0x306,
+  menvcfg = 0x30a,
+  mstatush = 0x310,
+  menvcfgh = 0x31a,
+  mcountinhibit = 0x320,  // mhpmevent<n> is n above it
+  mscratch = 0x340,
+  mepc = 0x341,
+  mcause = 0x342,
+  mtval = 0x343,
+  mip = 0x344,
+  pmpcfg0 = 0x3a0,
+  pmpaddr0 = 0x3b0,
+  mcycle = 0xb00,  // mhpmcounter<n> is n above it
+  minstret = 0xb02,
+  cycle = 0xc00,  // hpmcounter<n> is n above it
+  time = 0xc01,
+  instret = 0xc02,
+  mvendorid = 0xf11,
+  marchid = 0xf12,
+  mimpid = 0xf13,
+  mhartid = 0xf14,
+  mconfigptr = 0xf15,
+};
+
+// On RV32, a counter's upper half is this far above its lower half.
+constexpr u16 kHighHalf = 0x80;
+constexpr u16 kCount = 4096;
+
+constexpr bool is_read_only(u16 number) { return number >> 10 == 3; }
+constexpr bool needs_machine_mode(u16 number) { return (number >> 8 & 3) != 0; }
+constexpr bool is_user_counter(u16 number) { return (number & 0xf60) == cycle; }
+constexpr bool is_counter(u16 number) { return (number & 0xf60) == mcycle || is_user_counter(number); }
+constexpr bool is_pmpcfg(u16 number) { return number >= pmpcfg0 && number < pmpaddr0; }
+constexpr bool is_pmpaddr(u16 number) { return number >= pmpaddr0 && number < pmpaddr0 + 64; }
+
+// The standard name, or the number in hexadecimal.
+std::string name(u16 number);
+// Reads what `name` writes.
+std::optional<u16> parse(std::string_view text);
+
+}  // namespace csr
+
+namespace mstatus {
+constexpr u64 kMie = bit(3);
+constexpr u64 kMpie = bit(7);
+constexpr unsigned kMppShift = 11;
+constexpr u64 kMpp = u64{3} << kMppShift;
+constexpr u64 kMprv = bit(17);
+constexpr u64 kTw = bit(21);
+}  // namespace mstatus
+
+// A configuration byte holds the Access bits, then these.
+namespace pmpcfg {
+constexpr u8 kOff = 0x00;
+constexpr u8 kTor = 0x08;
+constexpr u8 kNa4 = 0x10;
+constexpr u8 kNapot = 0x18;
+constexpr u8 kMatching = 0x18;
+constexpr u8 kLock = 0x80;
+}  // namespace pmpcfg
+
+enum class Cause : u8 {
+  fetch_misaligned = 0,
+  fetch_fault = 1,
+  illegal_instruction = 2,
+  breakpoint = 3,
+  load_misaligned = 4,
+  load_fault = 5,
+  store_misaligned = 6,
+  store_fault = 7,
+  user_ecall = 8,
+  machine_ecall = 11,
+};
+
+// As the enumerator is spelt.
+std::string_view cause_name(Cause cause);
+
+// Interrupt lines are numbered as in `mip`.
+constexpr unsigned kSoftwareInterrupt = 3;
+constexpr unsigned kTimerInterrupt = 7;
+constexpr unsigned kExternalInterrupt = 11;
+
+// "software", "timer", "external", or "local16" and up.
+std::string interrupt_name(unsigned line);
+
+}  // namespace rvscout

@@ -1,0 +1,102 @@
+// The reference model: one hart that executes one instruction at a time.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "iss/csrs.hpp"
+#include "iss/memory.hpp"
+
+namespace rvscout {
+
+// Everything that one instruction did. Values are zero-extended from XLEN.
+struct Step {
+  u64 pc = 0;
+  u64 next_pc = 0;
+  Instruction instruction;  // has no op if the fetch faulted or the bits are illegal
+  u64 rs1_value = 0;
+  u64 rs2_value = 0;
+  u64 rd_value = 0;
+  u64 unknown = 0;  // bits of rd_value that only the core can tell
+  u64 address = 0;  // of a load or store, or the target of a taken branch or jump
+  u64 loaded = 0;
+  u64 stored = 0;
+  u32 bits = 0;
+  u8 rd = 0;       // 0 if no register was written
+  u8 read = 0;     // bit n: the byte at address + n was read
+  u8 written = 0;  // likewise. A store that faults may still have written some.
+  bool taken = false;
+  bool fetched = false;
+  std::optional<Cause> trap;
+  Mode mode = Mode::machine;
+  Mode data_mode = Mode::machine;  // as MPRV makes it
+  bool data_checked = false;       // the access got as far as the PMP
+  u8 fetch_rule = 0;               // PmpVerdict::config of the last check of each kind
+  u8 data_rule = 0;
+
+  [[nodiscard]] u16 csr() const { return instruction.imm & 0xfff; }
+};
+
+class Hart {
+ public:
+  // Both must outlive the hart.
+  Hart(const Profile& profile, Memory& memory);
+
+  // Leaves memory alone. `bus_errors` are the ranges where the bus fails, by kind of access.
+  void reset(const std::vector<Region>& bus_errors = {});
+
+  // Executes the next instruction. The result is valid until the next call.
+  const Step& step();
+
+  // The lines that would interrupt now if they were pending.
+  [[nodiscard]] u32 enabled_interrupts() const;
+  void take_interrupt(unsigned line);
+
+  // Whether the PMP would let the access through now.
+  [[nodiscard]] bool allows(u64 address, unsigned size, Access access) const;
+
+  // The next store-conditional fails, as a core may always choose.
+  void drop_reservation() { reservation_.reset(); }
+  void set_reg(unsigned reg, u64 value) { regs_[reg] = reg != 0 ? value : 0; }
+
+  [[nodiscard]] u64 pc() const { return pc_; }
+  [[nodiscard]] Mode mode() const { return mode_; }
+  [[nodiscard]] u64 reg(unsigned reg) const { return regs_[reg]; }
+  [[nodiscard]] const Csrs& csrs() const { return csrs_; }
+  [[nodiscard]] Csrs& csrs() { return csrs_; }
+  [[nodiscard]] const Step& last() const { return step_; }
+
+ private:
+  bool fetch();
+  bool fetch_allowed(u64 address);
+  void execute();
+  void jump(u64 target);
+  void access_memory();
+  bool check_data(Access access);
+  bool check_part(u64 address, unsigned size, Access access);
+  [[nodiscard]] bool bus_fails(u64 address, unsigned size, Access access) const;
+  [[nodiscard]] Mode data_mode() const;
+  void access_csr();
+  void execute_system();
+  void finish(u64 result);
+  void raise(Cause cause, u64 detail = 0);
+
+  const Profile& profile_;
+  const InstructionSet& set_;
+  Memory& memory_;
+  u64 mask_;
+  Csrs csrs_;
+  std::vector<Region> bus_errors_;
+  std::array<u64, 32> regs_{};
+  u64 pc_ = 0;
+  Mode mode_ = Mode::machine;
+  std::optional<u64> reservation_;
+  Step step_;
+
+  // Addresses around the last fetch where fetching is known to succeed, under the same rule.
+  Region fetch_window_;
+  u8 fetch_window_rule_ = 0;
+};
+
+}  // namespace rvscout

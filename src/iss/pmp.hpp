@@ -1,0 +1,36 @@
+// Physical memory protection: the active entries, and the check of one access against them.
+#pragma once
+
+#include <vector>
+
+#include "base/region.hpp"
+#include "isa/csr.hpp"
+
+namespace rvscout {
+
+struct PmpRule {
+  Region region;  // may be empty
+  u8 config = 0;
+  u8 entry = 0;
+};
+
+struct PmpVerdict {
+  bool allowed = true;
+  u8 config = 0;  // of the entry that matched; 0 if none did
+};
+
+// The addresses that an entry covers. Both address registers are as software reads them.
+Region pmp_region(u8 config, u64 address, u64 previous_address);
+
+// `rules` is in priority order, for a core that implements PMP.
+inline PmpVerdict check_pmp(const std::vector<PmpRule>& rules, u64 address, unsigned size, Access access,
+                            Mode mode) {
+  for (const PmpRule& rule : rules) {
+    if (!rule.region.overlaps(address, size)) continue;
+    const bool exempt = mode == Mode::machine && (rule.config & pmpcfg::kLock) == 0;
+    return {rule.region.contains(address, size) && (exempt || (rule.config & access) != 0), rule.config};
+  }
+  return {mode == Mode::machine, 0};
+}
+
+}  // namespace rvscout

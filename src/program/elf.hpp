@@ -1,0 +1,18 @@
+// Programs as ELF executables. The schedule travels in a section of its own.
+#pragma once
+
+#include "base/files.hpp"
+#include "isa/isa.hpp"
+#include "program/program.hpp"
+
+namespace rvscout {
+
+constexpr std::string_view kScheduleSection = ".rvscout.schedule";
+constexpr std::string_view kTohostSymbol = "tohost";
+
+void write_elf(const Program& program, const Isa& isa, const fs::path& path);
+
+// Reads a linked, little-endian RISC-V executable that has a `tohost` symbol. Throws InputError.
+Program read_elf(const fs::path& path);
+
+}  // namespace rvscout
