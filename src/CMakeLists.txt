@@ -15,6 +15,8 @@ add_folder(profile isa)
 add_folder(iss profile tsl::robin_map)
 add_folder(program isa ${ELF_LIBRARY})
 add_folder(gen iss program)
+add_folder(check iss program)
+add_folder(coverage check)
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/harness/* ${PROJECT_SOURCE_DIR}/rtl/* ${PROJECT_SOURCE_DIR}/targets/*)

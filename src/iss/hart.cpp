@@ -203,11 +203,6 @@ Mode Hart::data_mode() const {
   return (csrs_.status() & (mstatus::kMprv | mstatus::kMpp)) == mstatus::kMprv ? Mode::user : mode_;
 }
 
-bool Hart::allows(u64 address, unsigned size, Access access) const {
-  const Mode mode = access == kFetch ? mode_ : data_mode();
-  return profile_.pmp_entries == 0 || check_pmp(csrs_.pmp_rules(), address, size, access, mode).allowed;
-}
-
 void Hart::access_csr() {
   const Instruction& instruction = step_.instruction;
   const Action action = instruction.op->action;

@@ -53,9 +53,6 @@ class Hart {
   [[nodiscard]] u32 enabled_interrupts() const;
   void take_interrupt(unsigned line);
 
-  // Whether the PMP would let the access through now.
-  [[nodiscard]] bool allows(u64 address, unsigned size, Access access) const;
-
   // The next store-conditional fails, as a core may always choose.
   void drop_reservation() { reservation_.reset(); }
   void set_reg(unsigned reg, u64 value) { regs_[reg] = reg != 0 ? value : 0; }

@@ -1,0 +1,249 @@
+#include "check/checker.hpp"
+
+#include <fmt/core.h>
+
+#include "check/describe.hpp"
+
+namespace rvscout {
+namespace {
+
+bool is_cycle_count(u16 number) { return csr::is_counter(number) && number % 32 == 0; }
+bool is_high_half(u16 number) { return (number & csr::kHighHalf) != 0; }
+
+std::string line_names(u32 lines) {
+  std::string names;
+  for (; lines != 0; lines &= lines - 1) names += (names.empty() ? "" : ", ") + interrupt_name(std::countr_zero(lines));
+  return names.empty() ? "none" : names;
+}
+
+}  // namespace
+
+Checker::Checker(const Profile& profile, FieldSet fields)
+    : profile_(profile), fields_(fields), hart_(profile, memory_), timing_(profile) {}
+
+void Checker::begin(const Program& program, u64 cycle) {
+  program_ = &program;
+  memory_.clear();
+  program.load_into(memory_);
+  hart_.reset(program.schedule.errors);
+  timing_.reset(cycle);
+  stores_.clear();
+  cycle_ = cycle;
+  retired_ = open_causes_ = 0;
+  known_ = 1;
+  ended_ = false;
+  failure_.reset();
+  unchecked_ = {};
+}
+
+void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
+  // What follows the store to `tohost` is no part of the program.
+  const bool is_upper_half = address + std::countr_zero(mask) == program_->tohost + 4;
+  if (done() || is_upper_half) return;
+  cycle_ = cycle;
+  report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
+}
+
+bool Checker::retire(const Retirement& core) {
+  if (ended_ || failure_) return false;
+  cycle_ = core.cycle;
+  interruption_.reset();
+  if (core[Field::pc_rdata] != hart_.pc()) [[unlikely]] follow_interrupt(core);
+  if (failure_) return false;
+  const bool after_trap = retired_ != 0 && hart_.last().trap;
+  const u32 enabled = profile_.interrupts.empty() ? 0 : hart_.enabled_interrupts();
+  take_open_values(core);
+
+  const Step& step = hart_.step();
+  history_[retired_ % kHistory] = step;
+  if (retired_ == 0) first_order_ = core[Field::order];
+  ++retired_;
+  compare(core, step);
+  // Some cores mark every entry to a handler, and some only interrupts.
+  if (!after_trap) expect(core, Field::intr, interruption_ ? 1 : 0);
+  timing_.retire(core.cycle, enabled);
+  note_effects(core, step);
+  return !failure_;
+}
+
+// The only way to another address than the model's is an interrupt.
+void Checker::follow_interrupt(const Retirement& core) {
+  const u64 pc = core[Field::pc_rdata];
+  u32 leading_here = 0;
+  for (const u8 line : profile_.interrupts) {
+    if (hart_.csrs().handler_address(line, true) == pc) leading_here |= 1U << line;
+  }
+  const u32 enabled = hart_.enabled_interrupts();
+  const u32 lines = leading_here & timing_.takeable(enabled);
+  if (lines != 0) {
+    const Op* displaced = profile_.set().decode(memory_.read(hart_.pc(), 4)).op;
+    interruption_ = {lines, hart_.mode(), displaced};
+    open_causes_ = lines;
+    hart_.take_interrupt(std::countr_zero(lines));
+    timing_.interrupt_taken();
+    return;
+  }
+  const u32 high = leading_here & timing_.ever_high();
+  if (high == 0) return report("next pc", hex(profile_.isa, hart_.pc()), hex(profile_.isa, pc));
+  fail(Failure::Kind::mismatch, (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
+       fmt::format("The core went to the handler at {} instead of {}.\n  pending  {}\n  enabled  {}\n",
+                   hex(profile_.isa, pc), hex(profile_.isa, hart_.pc()), line_names(timing_.ever_high()),
+                   line_names(enabled)),
+       cycle_);
+}
+
+// Gives the model what only the core can know, before the instruction uses it.
+void Checker::take_open_values(const Retirement& core) {
+  const Instruction next = profile_.set().decode(memory_.read(hart_.pc(), 4));
+  if (next.op == nullptr) return;
+  const auto take_register = [&](u8 reg, Field value) {
+    if (!has_bit(known_, reg) && fields_.has(value)) hart_.set_reg(reg, core[value]);
+  };
+  take_register(next.rs1, Field::rs1_rdata);
+  take_register(next.rs2, Field::rs2_rdata);
+  if (core[Field::trap] != 0) return;
+  known_ |= 1U << next.rs1 | 1U << next.rs2;
+
+  if (next.op->action == Action::store_conditional) {
+    const bool failed = next.rd != 0 ? core[Field::rd_wdata] != 0
+                                     : fields_.has(Field::mem_wmask) && core[Field::mem_wmask] == 0;
+    if (failed) hart_.drop_reservation();
+  }
+  if (next.op->cls == Class::csr && next.rd != 0 && core[Field::rd_addr] == next.rd) {
+    take_csr(next.imm & 0xfff, core[Field::rd_wdata], core.cycle);
+  }
+}
+
+void Checker::take_csr(u16 number, u64 value, u64 cycle) {
+  Csrs& csrs = hart_.csrs();
+  if (!csrs.permits(number, false, hart_.mode())) return;
+  const u64 line = value ^ bit(profile_.isa.xlen - 1);
+  if (number == csr::mcause && line < 32 && has_bit(open_causes_, line)) {
+    csrs.write(number, value);
+    open_causes_ = 0;
+  }
+  if (csrs.read(number).unknown == 0) return;
+  ++unchecked_.csr_reads;
+  const bool follows_pins = (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high()) == 0;
+  if (!csrs.adopt(number, value) || (number == csr::mip && !follows_pins)) {
+    fail(Failure::Kind::mismatch, fmt::format("{} holds an impossible value", csr::name(number)),
+         fmt::format("At {}, the core read {}. Lines that were high: {}.\n", hex(profile_.isa, hart_.pc()),
+                     hex(profile_.isa, value), line_names(timing_.ever_high())),
+         cycle);
+  }
+  if (is_cycle_count(number)) check_count(number, value, cycle);
+}
+
+// The cycle count never goes back, gains at most one a cycle, and stands still when inhibited.
+void Checker::check_count(u16 number, u64 value, u64 cycle) {
+  const Csrs::Value inhibit = hart_.csrs().read(csr::mcountinhibit);
+  const bool stopped = has_bit(inhibit.bits & ~inhibit.unknown, 0);
+  const auto allowed = timing_.allowed_count(is_high_half(number), cycle);
+  timing_.know_count(is_high_half(number), value);
+  if (!allowed) return;
+  const u64 gain = stopped ? 0 : allowed->gain;
+  if (((value - allowed->from) & profile_.isa.mask()) <= gain) return;
+  fail(Failure::Kind::mismatch, "the cycle count is impossible",
+       fmt::format("At {}, {}:\n  expected  {}, plus at most {}\n  core      {}\n", hex(profile_.isa, hart_.pc()),
+                   csr::name(number), hex(profile_.isa, allowed->from), gain, hex(profile_.isa, value)),
+       cycle);
+}
+
+void Checker::compare(const Retirement& core, const Step& step) {
+  if (step.fetched) expect(core, Field::insn, step.bits);
+  expect(core, Field::order, first_order_ + retired_ - 1);
+  expect(core, Field::mode, index_of(step.mode));
+  expect(core, Field::trap, step.trap ? 1 : 0);
+  const Instruction& instruction = step.instruction;
+  if (!step.trap && instruction.rs1 != 0) {
+    expect(core, Field::rs1_addr, instruction.rs1);
+    expect(core, Field::rs1_rdata, step.rs1_value);
+  }
+  if (!step.trap && instruction.rs2 != 0) {
+    expect(core, Field::rs2_addr, instruction.rs2);
+    expect(core, Field::rs2_rdata, step.rs2_value);
+  }
+  if (!step.trap && fields_.has(Field::mem_addr)) compare_memory(core, step);
+  expect(core, Field::rd_addr, step.rd);
+  if (step.rd != 0) {
+    // A failed store-conditional may give any code but zero.
+    const bool any_code = instruction.op->action == Action::store_conditional && step.rd_value != 0;
+    if (step.unknown != 0 || (any_code && core[Field::rd_wdata] != 0)) {
+      hart_.set_reg(step.rd, core[Field::rd_wdata]);
+    }
+    const u64 open = instruction.op->cls == Class::custom || any_code ? hart_.reg(step.rd) : step.rd_value;
+    expect(core, Field::rd_wdata, open);
+    unchecked_.custom_results += instruction.op->cls == Class::custom ? 1 : 0;
+  }
+  // After a trap, cores give either the handler or the next instruction. The next retirement tells.
+  if (!step.trap) expect(core, Field::pc_wdata, step.next_pc);
+}
+
+// Cores give the byte's address or the word's, and may read more bytes than they need.
+void Checker::compare_memory(const Retirement& core, const Step& step) {
+  const u64 address = core[Field::mem_addr];
+  const u64 offset = (step.address - address) & profile_.isa.mask();
+  const auto check = [&](std::string_view what, u8 bytes, u64 value, Field mask, Field data, bool may_be_wider) {
+    if (!fields_.has(mask) || (bytes == 0 && (may_be_wider || core[mask] == 0))) return;
+    const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
+    const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
+    if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
+    report(what, describe_bytes(profile_.isa, step.address, value, bytes),
+           describe_bytes(profile_.isa, address, core[data], core[mask]));
+  };
+  check("memory read", step.read, step.loaded, Field::mem_rmask, Field::mem_rdata, true);
+  check("memory write", step.written, step.stored, Field::mem_wmask, Field::mem_wdata, false);
+}
+
+void Checker::note_effects(const Retirement& core, const Step& step) {
+  known_ |= 1U << step.rd;
+  if (step.trap) open_causes_ = 0;
+  if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);
+  if (step.written != 0 && step.address != program_->tohost + 4) {
+    report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));
+  }
+  if (!stores_.settled() && retired_ > kStoreLag) report(stores_.unmatched(retired_ - kStoreLag));
+  if (const u32 lines = timing_.overdue()) {
+    fail(Failure::Kind::mismatch, "interrupt not taken",
+         fmt::format("Pending and enabled for more than {} retirements: {}.\n", profile_.interrupt_bound,
+                     line_names(lines)),
+         core.cycle);
+  }
+  check_end(step);
+}
+
+void Checker::note_csr_write(const Step& step) {
+  const Instruction& instruction = step.instruction;
+  const bool replaces = instruction.op->action == Action::csr_write;
+  if (!replaces && instruction.rs1 == 0 && instruction.imm >> 12 == 0) return;
+  const u16 number = step.csr();
+  if (number == csr::mcause && replaces) open_causes_ = 0;
+  if (number == csr::mcountinhibit) {
+    for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);
+  }
+  if (is_cycle_count(number)) {
+    const bool known = replaces || step.rd != 0;
+    timing_.know_count(is_high_half(number), known ? std::optional(hart_.csrs()[number]) : std::nullopt);
+    // A carry out of the old value may still be on its way.
+    if (!is_high_half(number)) timing_.know_count(true, std::nullopt);
+  }
+}
+
+void Checker::check_end(const Step& step) {
+  if (step.written != 0 && step.address == program_->tohost && step.stored != 0) {
+    ended_ = true;
+    if (step.stored == 1) return;
+    fail(Failure::Kind::mismatch, "the program failed its own check",
+         fmt::format("It stored {} to tohost, which means that its test {} failed. The core and the reference model "
+                     "agree, so suspect the program or the target's [core] section.\n",
+                     step.stored, step.stored >> 1),
+         cycle_);
+  } else if (step.trap && !profile_.machine_mode) {
+    fail(Failure::Kind::hang, "trap on a core with no handler", "The program cannot reach its end.\n", cycle_);
+  } else if (step.next_pc == step.pc && step.instruction.rs1 == 0 && step.instruction.rs2 == 0 &&
+             (step.trap || step.taken) && hart_.enabled_interrupts() == 0) {
+    fail(Failure::Kind::hang, "the program spins for ever", "It never stores to tohost.\n", cycle_);
+  }
+}
+
+}  // namespace rvscout

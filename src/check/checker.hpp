@@ -1,0 +1,106 @@
+// Holds a core against the reference model, in lock step. It is told what the core retires, what
+// the core writes on the bus, and what the interrupt lines do.
+#pragma once
+
+#include <optional>
+
+#include "check/failure.hpp"
+#include "check/retirement.hpp"
+#include "check/store_matcher.hpp"
+#include "check/timing.hpp"
+#include "iss/hart.hpp"
+#include "program/program.hpp"
+
+namespace rvscout {
+
+// An interrupt that the core took just before a retirement.
+struct Interruption {
+  u32 lines = 0;  // more than one if only `mcause` will tell
+  Mode mode = Mode::machine;
+  const Op* displaced = nullptr;  // the instruction that would have run; null if it is illegal
+};
+
+// What was taken from the core, because nothing predicts it.
+struct Unchecked {
+  u64 custom_results = 0;
+  u64 csr_reads = 0;
+
+  Unchecked& operator+=(const Unchecked& other) {
+    custom_results += other.custom_results;
+    csr_reads += other.csr_reads;
+    return *this;
+  }
+};
+
+class Checker {
+ public:
+  // `fields` are those that the core's trace has.
+  Checker(const Profile& profile, FieldSet fields);
+
+  // The core has left reset. The program must outlive the check.
+  void begin(const Program& program, u64 cycle);
+
+  void set_lines(u32 lines, u64 cycle) { timing_.set_lines(lines, cycle); }
+  // A write that the bus accepted.
+  void bus_write(u64 address, u64 data, u8 mask, u64 cycle);
+  // Does nothing, and returns false, once the program has ended or failed.
+  bool retire(const Retirement& retirement);
+
+  // Ends the check with a failure that was seen elsewhere, unless there is one already.
+  void fail(Failure::Kind kind, std::string title, const std::string& detail, u64 cycle);
+  // The core has stopped making progress.
+  void time_out(u64 idle_cycles, u64 cycle);
+
+  // Whether there is a verdict. The program passed if there is no failure.
+  [[nodiscard]] bool done() const { return failure_ || (ended_ && stores_.settled()); }
+  [[nodiscard]] const std::optional<Failure>& failure() const { return failure_; }
+  [[nodiscard]] const Unchecked& unchecked() const { return unchecked_; }
+
+  // Of the last retirement.
+  [[nodiscard]] const Step& step() const { return hart_.last(); }
+  [[nodiscard]] const std::optional<Interruption>& interruption() const { return interruption_; }
+
+ private:
+  static constexpr u64 kHistory = 12;
+  // Retirements that may lie between a store and its write on the bus.
+  static constexpr u64 kStoreLag = 256;
+
+  void follow_interrupt(const Retirement& core);
+  void take_open_values(const Retirement& core);
+  void take_csr(u16 number, u64 value, u64 cycle);
+  void check_count(u16 number, u64 value, u64 cycle);
+  void compare(const Retirement& core, const Step& step);
+  void compare_memory(const Retirement& core, const Step& step);
+  void note_effects(const Retirement& core, const Step& step);
+  void note_csr_write(const Step& step);
+  void check_end(const Step& step);
+
+  void expect(const Retirement& core, Field field, u64 expected) {
+    if (core[field] != expected && fields_.has(field)) [[unlikely]] report(field, expected, core[field]);
+  }
+  void report(Field field, u64 expected, u64 actual);
+  void report(std::string_view what, const std::string& expected, const std::string& actual);
+  void report(const std::optional<StoreMatcher::Difference>& difference);
+  [[nodiscard]] std::string history() const;
+
+  const Profile& profile_;
+  FieldSet fields_;
+  Memory memory_;
+  Hart hart_;
+  Timing timing_;
+  StoreMatcher stores_;
+  const Program* program_ = nullptr;
+
+  u64 cycle_ = 0;
+  u64 retired_ = 0;
+  u64 first_order_ = 0;
+  u32 known_ = 1;       // registers that have been written or read
+  u32 open_causes_ = 0;  // the interrupts that `mcause` may name
+  bool ended_ = false;
+  std::optional<Interruption> interruption_;
+  std::optional<Failure> failure_;
+  Unchecked unchecked_;
+  std::array<Step, kHistory> history_{};
+};
+
+}  // namespace rvscout

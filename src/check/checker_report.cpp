@@ -1,0 +1,86 @@
+// How the checker words a failure.
+#include <fmt/core.h>
+
+#include "check/checker.hpp"
+#include "check/describe.hpp"
+#include "isa/assembly.hpp"
+
+namespace rvscout {
+namespace {
+
+std::string subject(const Step& step) {
+  if (!step.fetched) return "faulting fetch";
+  const Op* op = step.instruction.op;
+  if (op == nullptr) return "illegal instruction";
+  return op->cls == Class::csr ? "access to " + csr::name(step.csr()) : op->name;
+}
+
+}  // namespace
+
+void Checker::fail(Failure::Kind kind, std::string title, const std::string& detail, u64 cycle) {
+  if (!failure_) failure_ = {kind, std::move(title), detail + history(), cycle};
+}
+
+void Checker::time_out(u64 idle_cycles, u64 cycle) {
+  cycle_ = cycle;
+  if (ended_) return report(stores_.unmatched(~u64{0}));
+  fail(Failure::Kind::hang, retired_ == 0 ? "nothing retires after reset" : "the core stops retiring",
+       fmt::format("Nothing retired for {} cycles. Next is\n  {}\n", idle_cycles,
+                   describe(profile_.set(), hart_.pc(), memory_.read(hart_.pc(), instruction_size(memory_.read(hart_.pc(), 1))))),
+       cycle);
+}
+
+void Checker::report(Field field, u64 expected, u64 actual) {
+  const auto show = [&](u64 value) -> std::string {
+    switch (field) {
+      case Field::rd_addr:
+      case Field::rs1_addr:
+      case Field::rs2_addr: return value == 0 ? "none" : std::string(register_name(value % 32));
+      case Field::insn: return fmt::format("{:#010x}  {}", value, disassemble(profile_.set(), value));
+      case Field::trap: return value != 0 ? "a trap" : "no trap";
+      case Field::order:
+      case Field::intr:
+      case Field::mode: return std::to_string(value);
+      default: return hex(profile_.isa, value);
+    }
+  };
+  report(kFieldNames.at(index_of(field)), show(expected), show(actual));
+}
+
+void Checker::report(std::string_view what, const std::string& expected, const std::string& actual) {
+  const std::string values = fmt::format("{}:\n  expected  {}\n  core      {}\n", what, expected, actual);
+  if (retired_ == 0) return fail(Failure::Kind::mismatch, "wrong reset address", values, cycle_);
+  const Step& step = hart_.last();
+  std::string head = step.fetched ? describe(profile_.set(), step.pc, step.bits) : hex(profile_.isa, step.pc);
+  for (const auto& [reg, value] : {std::pair{step.instruction.rs1, step.rs1_value}, {step.instruction.rs2, step.rs2_value}}) {
+    if (reg != 0) head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
+  }
+  fail(Failure::Kind::mismatch, fmt::format("{}: wrong {}", subject(step), what), head + "\n" + values, cycle_);
+}
+
+void Checker::report(const std::optional<StoreMatcher::Difference>& difference) {
+  if (!difference) return;
+  const auto show = [&](const std::optional<Write>& write) {
+    return write ? describe_bytes(profile_.isa, write->address, write->data, write->mask) : "nothing";
+  };
+  std::string detail = fmt::format("bus write:\n  expected  {}\n  core      {}\n", show(difference->stored),
+                                   show(difference->written));
+  if (!difference->stored) return fail(Failure::Kind::mismatch, "bus write with no store", detail, cycle_);
+  const Write& store = *difference->stored;
+  fail(Failure::Kind::mismatch,
+       fmt::format("{}: {} bus write", profile_.set().decode(store.bits).op->name, difference->written ? "wrong" : "no"),
+       describe(profile_.set(), store.pc, store.bits) + "\n" + detail, cycle_);
+}
+
+std::string Checker::history() const {
+  if (retired_ == 0) return "";
+  std::string text = "\nThe last instructions, as the reference model ran them:\n";
+  for (u64 i = retired_ - std::min(retired_, kHistory); i < retired_; ++i) {
+    const Step& step = history_[i % kHistory];
+    const bool jumped = i + kHistory > retired_ && i != 0 && history_[(i - 1) % kHistory].next_pc != step.pc;
+    text += fmt::format("{}  {}\n", jumped ? "  (interrupt)\n" : "", describe(profile_.set(), step));
+  }
+  return text;
+}
+
+}  // namespace rvscout

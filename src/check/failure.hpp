@@ -1,0 +1,25 @@
+// Why a program did not pass.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "base/bits.hpp"
+
+namespace rvscout {
+
+struct Failure {
+  enum class Kind : u8 { mismatch, hang, assertion, protocol, crash };
+  static constexpr auto kKindNames =
+      std::to_array<std::string_view>({"mismatch", "hang", "assertion", "protocol", "crash"});
+
+  Kind kind = Kind::mismatch;
+  std::string title;   // one line with no values in it, so that failures of one bug share it
+  std::string detail;  // lines for a person
+  u64 cycle = 0;
+
+  [[nodiscard]] std::string_view kind_name() const { return kKindNames.at(index_of(kind)); }
+};
+
+}  // namespace rvscout

@@ -1,0 +1,73 @@
+#include "coverage/tally.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "base/files.hpp"
+
+namespace rvscout {
+
+Tally::Tally(const std::vector<Point>& points, const std::vector<Exclusion>& exclusions)
+    : points_(points), counted_(points.size()), covered_(counted_), saturated_(counted_), packets_(points.size()) {
+  HitSet left_out(points.size());
+  for (const Exclusion& rule : exclusions) {
+    // Names are full of brackets, so only the star is special.
+    const std::string glob = std::regex_replace(rule.pattern, std::regex(R"([\[\]?\\])"), "\\$&");
+    Excluded& excluded = excluded_.emplace_back(Excluded{rule});
+    for (u32 point = 0; point < points.size(); ++point) {
+      if (fnmatch(glob.c_str(), points[point].name.c_str(), 0) != 0) continue;
+      excluded.points.push_back(point);
+      left_out.add(point);
+    }
+  }
+  for (u32 point = 0; point < points.size(); ++point) {
+    if (left_out.has(point)) continue;
+    counted_.add(point);
+    ++(points[point].is_functional() ? functional_ : code_).total;
+  }
+}
+
+u32 Tally::add(const HitSet& hits) {
+  u32 fresh = 0;
+  for (std::size_t i = 0; i < hits.words.size(); ++i) {
+    for (u64 word = hits.words[i] & ~saturated_.words[i]; word != 0; word &= word - 1) {
+      const std::size_t point = 64 * i + std::countr_zero(word);
+      const u32 count = ++packets_[point];
+      if (count == kSaturated) saturated_.add(point);
+      if (count != 1) continue;
+      covered_.add(point);
+      if (!counted(point)) continue;
+      ++(points_[point].is_functional() ? functional_ : code_).covered;
+      ++fresh;
+    }
+  }
+  return fresh;
+}
+
+void Tally::add_exact(std::span<const u64> counts) {
+  exact_.resize(std::max(exact_.size(), counts.size()));
+  for (std::size_t point = 0; point < counts.size(); ++point) exact_[point] += counts[point];
+}
+
+std::map<std::string, Ratio> Tally::by_kind() const {
+  std::map<std::string, Ratio> kinds{{"line", {}}, {"branch", {}}, {"toggle", {}}, {std::string(kFunctional), {}}};
+  counted_.for_each([&](std::size_t point) {
+    Ratio& ratio = kinds[points_[point].kind];
+    ++ratio.total;
+    ratio.covered += covered(point) ? 1 : 0;
+  });
+  return kinds;
+}
+
+std::string Tally::digest() const {
+  std::vector<std::string_view> names;
+  covered_.for_each([&](std::size_t point) { names.push_back(points_[point].name); });
+  std::ranges::sort(names);
+  std::string text;
+  for (const std::string_view name : names) (text += name) += '\n';
+  return rvscout::digest(text);
+}
+
+}  // namespace rvscout
