@@ -17,6 +17,18 @@ add_folder(program isa ${ELF_LIBRARY})
 add_folder(gen iss program)
 add_folder(check iss program)
 add_folder(coverage check)
+add_folder(target gen coverage tomlplusplus::tomlplusplus)
+add_folder(sim target cereal::cereal ${CMAKE_DL_LIBS})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness ${CMAKE_CURRENT_BINARY_DIR}/include/sim/harness SYMBOLIC)
+add_folder(nn base Eigen3::Eigen ${DNNL_LIBRARY} gomp)
+add_folder(strategy gen coverage nn)
+add_folder(campaign sim strategy)
+add_folder(report campaign nlohmann_json::nlohmann_json)
+
+file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(rvscout ${commands})
+target_link_libraries(rvscout PRIVATE report CLI11::CLI11)
+target_compile_definitions(rvscout PRIVATE RVSCOUT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/harness/* ${PROJECT_SOURCE_DIR}/rtl/* ${PROJECT_SOURCE_DIR}/targets/*)

@@ -10,7 +10,6 @@
 #include <fstream>
 
 #include "base/error.hpp"
-#include "base/process.hpp"
 
 namespace rvscout {
 
@@ -41,14 +40,18 @@ fs::path cache_dir() {
   throw InputError("HOME is not set: set RVSCOUT_CACHE to a folder for built models");
 }
 
+Descriptor lock_file(const fs::path& path) {
+  fs::create_directories(path.parent_path());
+  Descriptor lock(open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666));
+  if (lock.get() < 0 || flock(lock.get(), LOCK_EX) != 0) {
+    throw ToolError("{}: cannot lock: {}", path.string(), std::strerror(errno));
+  }
+  return lock;
+}
+
 void make_once(const fs::path& dir, const std::function<void(const fs::path&)>& fill) {
   if (fs::exists(dir)) return;
-  fs::create_directories(dir.parent_path());
-  const std::string lock_path = dir.string() + ".lock";
-  const Descriptor lock(open(lock_path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666));
-  if (lock.get() < 0 || flock(lock.get(), LOCK_EX) != 0) {
-    throw ToolError("{}: cannot lock: {}", lock_path, std::strerror(errno));
-  }
+  const Descriptor lock = lock_file(dir.string() + ".lock");
   if (fs::exists(dir)) return;
   const fs::path scratch = dir.string() + ".partial";
   fs::remove_all(scratch);

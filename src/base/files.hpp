@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/bits.hpp"
+#include "base/process.hpp"
 
 namespace rvscout {
 
@@ -20,6 +21,9 @@ void write_file(const fs::path& path, std::string_view bytes);
 
 // Where built models and downloaded cores live: $RVSCOUT_CACHE, or the user's cache folder.
 fs::path cache_dir();
+
+// Waits for other processes that hold the file. Closing the result lets go of it.
+Descriptor lock_file(const fs::path& path);
 
 // Makes the cache entry `dir` unless it exists. `fill` works in a scratch folder that is renamed
 // when it returns, so an entry is whole or absent. Other processes wait, and then share it.

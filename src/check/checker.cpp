@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "check/describe.hpp"
+#include "check/ending.hpp"
 
 namespace rvscout {
 namespace {
@@ -230,19 +231,17 @@ void Checker::note_csr_write(const Step& step) {
 }
 
 void Checker::check_end(const Step& step) {
-  if (step.written != 0 && step.address == program_->tohost && step.stored != 0) {
+  if (const std::optional<u64> code = exit_code(*program_, step)) {
     ended_ = true;
-    if (step.stored == 1) return;
+    if (*code == 1) return;
     fail(Failure::Kind::mismatch, "the program failed its own check",
          fmt::format("It stored {} to tohost, which means that its test {} failed. The core and the reference model "
                      "agree, so suspect the program or the target's [core] section.\n",
-                     step.stored, step.stored >> 1),
+                     *code, *code >> 1),
          cycle_);
-  } else if (step.trap && !profile_.machine_mode) {
-    fail(Failure::Kind::hang, "trap on a core with no handler", "The program cannot reach its end.\n", cycle_);
-  } else if (step.next_pc == step.pc && step.instruction.rs1 == 0 && step.instruction.rs2 == 0 &&
-             (step.trap || step.taken) && hart_.enabled_interrupts() == 0) {
-    fail(Failure::Kind::hang, "the program spins for ever", "It never stores to tohost.\n", cycle_);
+  } else if (is_dead_end(profile_, step) && hart_.enabled_interrupts() == 0) {
+    fail(Failure::Kind::hang, step.trap ? "a trap leads nowhere" : "the program spins for ever",
+         "The program can never store to tohost.\n", cycle_);
   }
 }
 

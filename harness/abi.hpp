@@ -1,0 +1,39 @@
+// What a built model offers rvscout. The two are compiled apart, so only C types cross.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace rvscout::harness {
+
+// Storage stays where it is for as long as the model is loaded.
+struct Port {
+  const char* name;  // null ends the list
+  void* data;
+  unsigned bytes;
+  unsigned width;
+  bool input;
+};
+
+// `fields` holds `count` texts: the first key, its value, the second key, and so on.
+using PointListener = void (*)(void* self, std::uint32_t* counter, const char* const* fields, std::size_t count);
+
+enum class Status : int { running, finished, stopped, fatal };
+
+struct Api {
+  // Call once. Names every coverage point, and leaves the hits of `initial` blocks in the counters.
+  const Port* (*open)(PointListener listener, void* self);
+  // Puts the model in a power-on state that depends on the seed alone. The seed is positive.
+  void (*restart)(int seed);
+  // Turns assertions on. A restart turns them off, as the random state would trip them.
+  void (*arm)();
+  Status (*eval)();
+  // The end of what the RTL has printed since the restart, and then why it is not running.
+  const char* (*output)();
+  // Where it stopped running, as file:line.
+  const char* (*place)();
+};
+
+}  // namespace rvscout::harness
+
+extern "C" __attribute__((visibility("default"))) const rvscout::harness::Api* rvscout_harness();

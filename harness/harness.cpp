@@ -1,0 +1,147 @@
+// Wraps a Verilated model, whose prefix is Vtop, as a shared library. ports.inc is generated.
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "Vtop.h"
+#include "Vtop__Syms.h"
+#include "abi.hpp"
+#include "hooks.hpp"
+
+void Vtop___024root___eval_static(Vtop___024root*);
+void Vtop___024root___eval_initial(Vtop___024root*);
+
+namespace rvscout::harness {
+
+bool registering = false;
+
+namespace {
+
+// Verilator calls back through plain functions, so this is one for the process.
+struct State {
+  VerilatedContext* context = nullptr;
+  Vtop* top = nullptr;
+  std::vector<Port> ports;
+  struct Registered {
+    std::uint32_t* counter;
+    std::vector<std::string> fields;
+  };
+  std::vector<Registered> points;
+  Status status = Status::running;
+  std::string output;
+  std::string place;
+} state;
+
+struct Abort {};
+
+void end(Status status, const char* file, int line, const char* why) {
+  if (state.status != Status::running) return;
+  state.status = status;
+  state.place = std::string(file != nullptr ? file : "") + ":" + std::to_string(line);
+  print("%s: %s\n", state.place.c_str(), why);
+}
+
+template <class Action>
+Status guarded(Action&& action) {
+  try {
+    action();
+  } catch (const Abort&) {
+    state.status = Status::fatal;
+  }
+  return state.status;
+}
+
+// Building the state anew where it stands is safe for strings and queues, as a byte copy is not.
+void restart(int seed) {
+  state.context->randSeed(seed);
+  state.context->assertOn(false);
+  state.context->time(0);
+  state.context->errorCount(0);
+  Vtop__Syms* symbols = state.top->rootp->vlSymsp;
+  symbols->~Vtop__Syms();
+  std::memset(static_cast<void*>(symbols), 0, sizeof *symbols);
+  new (symbols) Vtop__Syms(state.context, "TOP", state.top);
+  symbols->__Vm_didInit = false;
+  state.status = Status::running;
+  state.output.clear();
+}
+
+const Port* open(PointListener listener, void* self) {
+  state.context = new VerilatedContext;
+  state.context->threads(1);
+  state.context->randReset(2);
+  state.context->randSeed(1);
+  state.context->commandArgs(0, static_cast<const char**>(nullptr));
+  registering = true;
+  state.top = new Vtop(state.context, "TOP");
+  registering = false;
+  Vtop___024root& root = *state.top->rootp;
+  const auto* first = reinterpret_cast<const char*>(root.vlSymsp);
+  for (const State::Registered& point : std::exchange(state.points, {})) {
+    // A counter on the heap would not outlive a restart.
+    const auto* counter = reinterpret_cast<const char*>(point.counter);
+    if (counter < first || counter >= first + sizeof(Vtop__Syms)) continue;
+    std::vector<const char*> fields;
+    for (const std::string& field : point.fields) fields.push_back(field.c_str());
+    listener(self, point.counter, fields.data(), fields.size());
+  }
+  guarded([&] {
+    Vtop___024root___eval_static(&root);
+    Vtop___024root___eval_initial(&root);
+  });
+
+#define PORT(name, member, width, input) state.ports.push_back({name, &root.member, sizeof root.member, width, input});
+#include "ports.inc"
+  state.ports.push_back({});
+  return state.ports.data();
+}
+
+Status eval() {
+  state.context->timeInc(1);
+  return guarded([] { state.top->eval_step(); });
+}
+
+}  // namespace
+
+int print(const char* format, ...) {
+  constexpr std::size_t kKept = 2000;
+  char line[kKept];
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = std::vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
+  state.output += line;
+  if (state.output.size() > 2 * kKept) state.output.erase(0, state.output.size() - kKept);
+  return length;
+}
+
+void add_point(std::uint32_t* counter, const std::vector<std::string>& fields) {
+  state.points.push_back({counter, fields});
+}
+
+}  // namespace rvscout::harness
+
+using rvscout::harness::Status;
+
+void vl_finish(const char* file, int line, const char* /*scope*/) {
+  rvscout::harness::end(Status::finished, file, line, "$finish");
+}
+
+void vl_stop(const char* file, int line, const char* /*scope*/) {
+  rvscout::harness::end(Status::stopped, file, line, "stopped");
+}
+
+// The generated code does not expect this to return.
+void vl_fatal(const char* file, int line, const char* /*scope*/, const char* message) {
+  rvscout::harness::end(Status::fatal, file, line, message);
+  throw rvscout::harness::Abort{};
+}
+
+const rvscout::harness::Api* rvscout_harness() {
+  using namespace rvscout::harness;
+  static const Api api{rvscout::harness::open, restart, [] { state.context->assertOn(true); }, eval, [] { return state.output.c_str(); },
+                       [] { return state.place.c_str(); }};
+  return &api;
+}

@@ -1,0 +1,44 @@
+// The commands, apart from the parsing of their arguments. Each returns the exit status.
+#pragma once
+
+#include "campaign/campaign.hpp"
+#include "program/formats.hpp"
+
+namespace rvscout {
+
+enum ExitStatus : int { kClean = 0, kFindings = 1, kBadInput = 2, kToolFailed = 3 };
+
+struct SimulateArguments {
+  std::string target = "demo";
+  std::string source_dir;
+  std::string out;
+  bool overwrite = false;
+  unsigned jobs = processor_count();
+  Testbench::Options testbench;
+};
+int run_command(const SimulateArguments& arguments, Search search);
+int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs);
+
+struct GenArguments {
+  std::string target = "demo";
+  std::string isa;  // in place of the target
+  u64 count = 1;
+  u64 length = 1000;
+  u64 seed = 1;
+  std::string out;
+  bool overwrite = false;
+  unsigned jobs = processor_count();
+  std::vector<FileFormat> formats{FileFormat::elf};
+};
+int gen_command(const GenArguments& arguments);
+
+struct IssArguments {
+  std::string program;
+  std::string target;
+  std::string isa;  // in place of the target
+  bool trace = false;
+  u64 instruction_limit = 1'000'000'000;
+};
+int iss_command(const IssArguments& arguments);
+
+}  // namespace rvscout

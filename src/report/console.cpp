@@ -1,0 +1,124 @@
+#include "report/console.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <regex>
+
+namespace rvscout {
+namespace {
+
+std::string counted(u64 count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return noun.empty() ? digits : fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+// Rounded down, so that 100% means all.
+std::string percent(const Ratio& ratio) { return fmt::format("{:.1f}%", std::floor(10 * ratio.percent()) / 10); }
+
+std::string shell_word(const std::string& word) {
+  if (std::regex_match(word, std::regex(R"([\w./+=-]+)"))) return word;
+  return "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
+}
+
+std::string findings(const Campaign& campaign, const std::vector<std::string>& target_arguments) {
+  constexpr std::size_t kListed = 20;
+  const std::vector<Finding>& all = campaign.findings();
+  if (all.empty()) return "No findings.\n";
+  const fs::path& out = campaign.options().out;
+  std::string text = counted(all.size(), "finding") + ":\n";
+  for (std::size_t i = 0; i < std::min(all.size(), kListed); ++i) {
+    text += fmt::format("  {}  {}: {} ({})\n", (out / all[i].dir).string(), all[i].failure.kind_name(), all[i].failure.title,
+                        counted(all[i].count, "program"));
+  }
+  if (all.size() > kListed) text += "  and more, in summary.json\n";
+  text += fmt::format("\nThe first, {}:\n{}\nTo run it again: rvscout check", all[0].failure.title, all[0].failure.detail);
+  for (const std::string& word : target_arguments) text += " " + shell_word(word);
+  return text + " " + shell_word(out / all[0].dir / "program.elf") + "\n";
+}
+
+std::string coverage(const Tally& tally) {
+  const auto row = [](std::string_view name, const Ratio& ratio) {
+    return ratio.total == 0 ? "" : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio), counted(ratio.covered, ""), counted(ratio.total, ""));
+  };
+  std::string text = "Coverage:\n" + row("code", tally.code());
+  for (const auto& [kind, ratio] : tally.by_kind()) {
+    if (kind != kFunctional) text += row("  " + kind, ratio);
+  }
+  text += row(kFunctional, tally.functional());
+  for (const Tally::Excluded& each : tally.excluded()) {
+    const bool hit = std::ranges::any_of(each.points, [&](u32 point) { return tally.covered(point); });
+    text += fmt::format("  excluded{}: {} `{}`: {}\n", hit ? ", yet hit" : "", counted(each.points.size(), "point"),
+                        each.rule.pattern, each.rule.reason);
+  }
+  return text;
+}
+
+std::string holes(const Campaign& campaign) {
+  constexpr std::size_t kListed = 5;
+  const Tally& tally = campaign.tally();
+  std::map<std::string, u64> by_group;
+  for (std::size_t i = 0; i < tally.points().size(); ++i) {
+    const Point& point = tally.points()[i];
+    if (tally.counted(i) && !tally.covered(i)) ++by_group[point.kind + ", " + point.group];
+  }
+  if (by_group.empty()) return "";
+  std::vector<std::pair<std::string, u64>> groups(by_group.begin(), by_group.end());
+  std::ranges::stable_sort(groups, std::greater{}, &std::pair<std::string, u64>::second);
+  groups.resize(std::min(groups.size(), kListed));
+  std::string text = "\nLargest holes (holes.txt has every point):\n";
+  for (const auto& [group, count] : groups) text += fmt::format("  {:>7}  {}\n", counted(count, ""), group);
+  if (!campaign.curve().empty()) {
+    text += fmt::format("Coverage last rose at program {} of {}.\n", counted(campaign.curve().back().programs, ""),
+                        counted(campaign.totals().programs, ""));
+  }
+  return text;
+}
+
+std::string limits(const Campaign& campaign) {
+  std::string text;
+  const auto list = [&](std::string_view title, const auto& names) {
+    if (!names.empty()) text += fmt::format("  {}: {}\n", title, fmt::join(names, ", "));
+  };
+  list("extensions that rvscout lacks", campaign.target().profile.isa.untested);
+  list("inputs held at zero", campaign.model().idle_inputs());
+  std::vector<std::string_view> absent;
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    if (!campaign.testbench().fields().has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
+  }
+  list("fields that the trace lacks", absent);
+  const Unchecked& unchecked = campaign.unchecked();
+  if (unchecked.custom_results != 0) text += fmt::format("  {} of custom instructions\n", counted(unchecked.custom_results, "result"));
+  if (unchecked.csr_reads != 0) {
+    text += fmt::format("  {} whose value the specification leaves to the core\n", counted(unchecked.csr_reads, "CSR read"));
+  }
+  return text.empty() ? "" : "\nUntested or unchecked:\n" + text;
+}
+
+}  // namespace
+
+void ProgressLine::update() {
+  const Totals& totals = campaign_.totals();
+  if (totals.seconds - shown_at_ < (terminal_ ? 0.1 : 10)) return;
+  shown_at_ = totals.seconds;
+  erase();
+  fmt::print(stderr, "{:.0f}s  {}  code {}  functional {}  {}{}", totals.seconds, counted(totals.programs, "program"),
+             percent(campaign_.tally().code()), percent(campaign_.tally().functional()),
+             counted(campaign_.findings().size(), "finding"), terminal_ ? "" : "\n");
+  visible_ = terminal_;
+}
+
+void ProgressLine::erase() {
+  if (std::exchange(visible_, false)) fmt::print(stderr, "\r\033[K");
+}
+
+std::string closing_summary(const Campaign& campaign, const std::vector<std::string>& target_arguments) {
+  const Totals& totals = campaign.totals();
+  return fmt::format("{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\n", campaign.target().name,
+                     counted(totals.programs, "program"), counted(totals.instructions, "instruction"),
+                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign, target_arguments),
+                     coverage(campaign.tally()), holes(campaign), limits(campaign), campaign.options().out.string());
+}
+
+}  // namespace rvscout

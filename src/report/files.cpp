@@ -1,0 +1,87 @@
+#include "report/files.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "coverage/verilator_file.hpp"
+
+namespace rvscout {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Ratio& ratio) { return {{"covered", ratio.covered}, {"total", ratio.total}}; }
+
+Json exclusions(const Tally& tally) {
+  Json all = Json::array();
+  for (const Tally::Excluded& each : tally.excluded()) {
+    all.push_back({{"pattern", each.rule.pattern},
+                   {"reason", each.rule.reason},
+                   {"points", each.points.size()},
+                   {"hit", std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); })}});
+  }
+  return all;
+}
+
+std::string summary(const Campaign& campaign, const Search* search) {
+  const Totals& totals = campaign.totals();
+  const Tally& tally = campaign.tally();
+  Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.built().verilator}};
+  if (search != nullptr) json.update({{"strategy", search->strategy}, {"seed", search->seed}, {"window", search->window}});
+  json.update({{"programs", totals.programs},
+               {"cycles", totals.cycles},
+               {"instructions", totals.instructions},
+               {"seconds", totals.seconds},
+               {"resumed_at_cycle", 0},
+               {"covered_digest", tally.digest()},
+               {"exclusions", exclusions(tally)},
+               {"waivers", Json::array()},
+               {"coverage", {{"code", to_json(tally.code())}}},
+               {"unchecked", {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
+               {"untested_extensions", campaign.target().profile.isa.untested},
+               {"idle_inputs", campaign.model().idle_inputs()},
+               {"findings", Json::array()}});
+  for (const auto& [kind, ratio] : tally.by_kind()) json["coverage"][kind] = to_json(ratio);
+  for (const Finding& finding : campaign.findings()) {
+    json["findings"].push_back({{"dir", finding.dir.string()},
+                                {"kind", finding.failure.kind_name()},
+                                {"title", finding.failure.title},
+                                {"count", finding.count},
+                                {"instructions", finding.instructions},
+                                {"first_cycle", finding.first_cycle}});
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string curve(const Campaign& campaign) {
+  std::vector<Totals> rows = campaign.curve();
+  if (rows.empty() || rows.back().programs != campaign.totals().programs) rows.push_back(campaign.totals());
+  std::string text = "programs,cycles,seconds,code,functional\n";
+  for (const Totals& row : rows) {
+    text += fmt::format("{},{},{:.3f},{},{}\n", row.programs, row.cycles, row.seconds, row.code, row.functional);
+  }
+  return text;
+}
+
+std::string holes(const Tally& tally) {
+  std::string text;
+  for (std::size_t i = 0; i < tally.points().size(); ++i) {
+    if (!tally.counted(i) || tally.covered(i)) continue;
+    const Point& point = tally.points()[i];
+    text += point.file.empty() ? point.name + "\n" : fmt::format("{}:{}: {}\n", point.file, point.line, point.name);
+  }
+  return text;
+}
+
+}  // namespace
+
+void write_run_files(const Campaign& campaign, const Search* search) {
+  const fs::path& out = campaign.options().out;
+  write_file(out / "curve.csv", curve(campaign));
+  write_file(out / "holes.txt", holes(campaign.tally()));
+  write_file(out / "coverage.dat", to_verilator_file(campaign.tally()));
+  write_file(out / "summary.json", summary(campaign, search));
+}
+
+}  // namespace rvscout

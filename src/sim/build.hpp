@@ -1,0 +1,29 @@
+// Builds a target's RTL with Verilator, once for each content.
+#pragma once
+
+#include "target/target.hpp"
+
+namespace rvscout {
+
+struct Built {
+  fs::path library;
+  fs::path root;          // of the sources, which coverage points name relative to it
+  std::string verilator;  // its version
+};
+
+// Throws InputError if Verilator refuses the RTL, and ToolError if anything else fails.
+Built build_model(const Rtl& rtl);
+
+// What Verilator is told about the design, less any coverage options. Paths are relative to the
+// root of the sources.
+std::vector<std::string> verilator_command(const Rtl& rtl);
+
+// The ports in a model's header.
+struct PortDeclaration {
+  std::string member;
+  unsigned width = 0;
+  bool input = false;
+};
+std::vector<PortDeclaration> declared_ports(const std::string& header);
+
+}  // namespace rvscout

@@ -1,0 +1,82 @@
+// The memory's side of one of the core's buses.
+#pragma once
+
+#include <memory>
+
+#include "sim/environment.hpp"
+#include "sim/model.hpp"
+
+namespace rvscout {
+
+class Bus {
+ public:
+  // Throws InputError if the wiring does not suit the model.
+  static std::unique_ptr<Bus> make(const BusSpec& spec, Model& model, Environment& environment);
+
+  Bus(const BusSpec& spec, Model& model, Environment& environment);
+  Bus(const Bus&) = delete;
+  Bus& operator=(const Bus&) = delete;
+  virtual ~Bus() = default;
+
+  // Forgets every transfer, and drives the idle levels.
+  virtual void reset() = 0;
+  // After a rising edge: sets the core's inputs for the cycle.
+  virtual void drive() = 0;
+  // Before the next rising edge: reads the core's outputs.
+  virtual void sample() = 0;
+
+ protected:
+  // By the protocol's name for the signal. Inputs and outputs are the core's.
+  Signal input(std::string_view name) { return connect(name, Model::Direction::input); }
+  Signal output(std::string_view name) { return connect(name, Model::Direction::output); }
+
+  // The request on the signals that most protocols share.
+  [[nodiscard]] Transfer request() const {
+    Transfer transfer{address_.get()};
+    const auto strobe = static_cast<u8>(strobe_.get());
+    transfer.write = write_.wired() ? write_.high() : strobe != 0;
+    if (transfer.write) {
+      transfer.strobe = strobe;
+      transfer.data = write_data_.get() & byte_mask(strobe);
+    } else {
+      transfer.fetch = fetches_only() || fetch_.high();
+      transfer.may_fetch = spec_.carries == Carries::both && !fetch_.wired();
+    }
+    return transfer;
+  }
+  Reply perform(const Transfer& transfer) { return environment_.perform(transfer, bytes_); }
+  void answer(const Reply& reply) const {
+    read_data_.set(reply.data);
+    error_.drive(reply.error);
+  }
+  void stop_answering() const { error_.drive(false); }
+
+  // Reports a request that was withdrawn or changed while it waited.
+  void require_held(const Transfer& before, bool still_valid) {
+    if (!still_valid || request() != before) [[unlikely]] report_change(before, still_valid);
+  }
+
+  [[nodiscard]] bool fetches_only() const { return spec_.carries == Carries::fetch; }
+  [[nodiscard]] Environment& environment() const { return environment_; }
+
+ private:
+  Signal connect(std::string_view name, Model::Direction direction);
+  void report_change(const Transfer& before, bool still_valid);
+
+  const BusSpec& spec_;
+  Model& model_;
+  Environment& environment_;
+  Signal address_ = output("address");
+  Signal write_ = output("write");
+  Signal write_data_ = output("write_data");
+  Signal strobe_ = output("strobe");
+  Signal fetch_ = output("fetch");
+  Signal read_data_ = input("read_data");
+  Signal error_ = input("error");
+  unsigned bytes_ = read_data_.width() / 8;
+};
+
+std::unique_ptr<Bus> make_valid_ready(const BusSpec& spec, Model& model, Environment& environment);
+std::unique_ptr<Bus> make_obi(const BusSpec& spec, Model& model, Environment& environment);
+
+}  // namespace rvscout

@@ -1,0 +1,136 @@
+#include "sim/compile.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace rvscout {
+namespace {
+
+using Task = std::function<void()>;
+using Names = std::vector<std::string>;
+
+constexpr std::string_view kFlags =
+    "-std=gnu++20 -w -fPIC -fvisibility=hidden -fno-lifetime-dse -DVM_COVERAGE=1 -DVM_SC=0 -DVM_TRACE=0";
+constexpr const char* kHot = "-O2";
+constexpr const char* kRuntime = "-O1";
+constexpr const char* kCold = "-O0";
+
+void run_compiler(const Names& arguments, const fs::path& dir) {
+  constexpr std::size_t kLongest = 4000;
+  Names command{"g++"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  const Completed done = run_process(command, dir);
+  if (done.status != 0) throw ToolError("cannot compile the model in {}:\n{}", dir.string(), done.output.substr(0, kLongest));
+}
+
+void run_all(const std::vector<Task>& tasks) {
+  std::atomic<std::size_t> next = 0;
+  on_threads(processor_count(), [&] {
+    for (std::size_t i = next++; i < tasks.size(); i = next++) tasks[i]();
+  });
+}
+
+// The lists in Vtop_classes.mk, each of the form "NAME += \" and then one indented word a line.
+std::map<std::string, Names> source_lists(const fs::path& dir) {
+  const std::string text = read_file(dir / "Vtop_classes.mk");
+  std::map<std::string, Names> lists;
+  std::string current;
+  for (const std::string_view line : split(text, "\n")) {
+    const auto words = split(line, " \t\\");
+    if (words.empty()) continue;
+    if (line.starts_with(words[0])) {
+      current = words[0];
+    } else {
+      lists[current].emplace_back(words[0]);
+    }
+  }
+  return lists;
+}
+
+// A restart builds the model's state again, but need not name its coverage points again.
+void register_points_once(const fs::path& file) {
+  constexpr std::string_view kCall = "    Vtop___024root___configure_coverage(this, first);";
+  std::string text = read_file(file);
+  const std::size_t at = text.find(kCall);
+  if (at != std::string::npos) write_file(file, text.insert(at, "if (rvscout::harness::registering)"));
+}
+
+// Joins the sources into at most `count` files of like size, since each file pays for the headers.
+Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::size_t count) {
+  constexpr u64 kWorthSplitting = 200'000;
+  const auto size = [&](const std::string& name) { return fs::file_size(dir / (name + ".cpp")); };
+  std::ranges::stable_sort(sources, std::greater{}, size);
+  u64 total = 0;
+  for (const std::string& source : sources) total += size(source);
+  std::vector<std::pair<u64, std::string>> bundles(std::min<u64>({count, sources.size(), 1 + total / kWorthSplitting}));
+  for (const std::string& source : sources) {
+    auto& lightest = *std::ranges::min_element(bundles);
+    lightest.first += size(source);
+    lightest.second += fmt::format("#include \"{}.cpp\"\n", source);
+  }
+  Names names;
+  for (const auto& each : bundles) {
+    names.push_back(fmt::format("{}{}", stem, names.size()));
+    write_file(dir / (names.back() + ".cpp"), each.second);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string compile_recipe() { return fmt::format("1 {} {} {} {}", kFlags, kHot, kRuntime, kCold); }
+
+fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include, const std::string& version) {
+  Names flags{"-I" + include.string(), "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.",
+              "-include", (harness / "hooks.hpp").string()};
+  for (const std::string_view flag : split(kFlags, " ")) flags.emplace_back(flag);
+  const auto compile = [flags](const fs::path& source, const char* level, const fs::path& in) {
+    Names arguments = flags;
+    arguments.insert(arguments.end(), {level, "-c", source.string()});
+    run_compiler(arguments, in);
+  };
+
+  auto lists = source_lists(dir);
+  const auto joined = [&](const std::string& first, const std::string& second) {
+    Names names = lists[first];
+    names.insert(names.end(), lists[second].begin(), lists[second].end());
+    return names;
+  };
+  register_points_once(dir / "Vtop___024root__Slow.cpp");
+  Names hot = joined("VM_CLASSES_FAST", "VM_SUPPORT_FAST");
+  fs::copy_file(harness / "harness.cpp", dir / "harness.cpp");
+  hot.emplace_back("harness");
+
+  std::vector<Task> tasks;
+  Names link{"-shared", "-o", "model.so"};
+  const auto add = [&](const Names& names, const char* level) {
+    for (const std::string& name : names) {
+      tasks.emplace_back([=, &dir] { compile(name + ".cpp", level, dir); });
+      link.push_back(name + ".o");
+    }
+  };
+  add(bundle(hot, dir, "hot", processor_count()), kHot);
+  // The run-time library is the same for every model.
+  for (const std::string& name : joined("VM_GLOBAL_FAST", "VM_GLOBAL_SLOW")) {
+    const fs::path shared = cache_dir() / "runtime" / digest(fmt::format("{}\n{}\n{}", version, fmt::join(flags, " "), name));
+    const char* level = name == "verilated" ? kRuntime : kCold;
+    tasks.emplace_back([=, &include] {
+      make_once(shared, [&](const fs::path& scratch) { compile(include / (name + ".cpp"), level, scratch); });
+    });
+    link.push_back((shared / (name + ".o")).string());
+  }
+  add(bundle(joined("VM_CLASSES_SLOW", "VM_SUPPORT_SLOW"), dir, "cold", processor_count()), kCold);
+  run_all(tasks);
+  link.insert(link.end(), {"-pthread", "-latomic"});
+  run_compiler(link, dir);
+  return dir / "model.so";
+}
+
+}  // namespace rvscout

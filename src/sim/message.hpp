@@ -1,0 +1,80 @@
+// Values sent between a run and its workers. Both ends are the same binary.
+#pragma once
+
+#include <sys/socket.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "coverage/outcome.hpp"
+#include "gen/draft.hpp"
+
+namespace rvscout {
+
+template <class Archive, class Plain>
+requires std::is_aggregate_v<Plain> && std::is_trivially_copyable_v<Plain>
+void serialize(Archive& archive, Plain& value) { archive(cereal::binary_data(&value, sizeof value)); }
+
+template <class Archive>
+void serialize(Archive& archive, Packet& packet) {
+  archive(packet.items, packet.stalls);
+}
+template <class Archive>
+void serialize(Archive& archive, Draft& draft) {
+  archive(draft.setting, draft.packets);
+}
+template <class Archive>
+void serialize(Archive& archive, PacketOutcome& packet) {
+  archive(packet.cycles, packet.hits.words);
+}
+template <class Archive>
+void serialize(Archive& archive, Failure& failure) {
+  archive(failure.kind, failure.title, failure.detail, failure.cycle);
+}
+template <class Archive>
+void serialize(Archive& archive, Outcome& outcome) {
+  archive(outcome.cycles, outcome.instructions, outcome.packets, outcome.counts, outcome.failure, outcome.unchecked);
+}
+
+// These block until the whole message has passed. They return false if the other end is gone.
+
+template <class... Values>
+bool send_message(int socket, const Values&... values) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(u64{0}, values...);
+  std::string bytes = std::move(stream).str();
+  const u64 size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  for (std::string_view rest = bytes; !rest.empty();) {
+    const ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data(), rest.size(), MSG_NOSIGNAL));
+    if (sent < 0) return false;
+    rest.remove_prefix(sent);
+  }
+  return true;
+}
+
+inline bool receive_all(int socket, void* data, std::size_t size) {
+  for (std::size_t done = 0; done < size;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(recv(socket, static_cast<char*>(data) + done, size - done, 0));
+    if (count <= 0) return false;
+    done += count;
+  }
+  return true;
+}
+
+template <class... Values>
+bool receive_message(int socket, Values&... values) {
+  u64 size = 0;
+  if (!receive_all(socket, &size, sizeof size)) return false;
+  std::string bytes(size, '\0');
+  if (!receive_all(socket, bytes.data(), size)) return false;
+  std::istringstream stream(std::move(bytes));
+  cereal::BinaryInputArchive{stream}(values...);
+  return true;
+}
+
+}  // namespace rvscout

@@ -1,0 +1,137 @@
+#include "sim/pool.hpp"
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/error.hpp"
+#include "sim/message.hpp"
+
+namespace rvscout {
+namespace {
+
+// A second job waits in each worker's socket, so that no worker waits for the run.
+constexpr std::size_t kJobsPerWorker = 2;
+// Of processor time without progress, after which the timer's signal ends a worker.
+constexpr time_t kStuckSeconds = 60;
+
+void arm_watchdog() {
+  const itimerval timer{{}, {kStuckSeconds, 0}};
+  setitimer(ITIMER_VIRTUAL, &timer, nullptr);
+}
+
+int reap(pid_t pid) {
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+  return status;
+}
+
+}  // namespace
+
+Pool::Pool(Testbench& testbench, JobLoader& loader, unsigned workers)
+    : testbench_(testbench), loader_(loader), workers_(workers) {
+  for (Worker& worker : workers_) start(worker);
+}
+
+Pool::~Pool() {
+  for (const Worker& worker : workers_) kill(worker.pid, SIGKILL);
+  for (const Worker& worker : workers_) reap(worker.pid);
+}
+
+void Pool::start(Worker& worker) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw ToolError("cannot start a worker: {}", std::strerror(errno));
+  }
+  worker.socket = Descriptor(ends[0]);
+  const Descriptor theirs(ends[1]);
+  std::fflush(nullptr);
+  const pid_t pid = fork();
+  if (pid < 0) throw ToolError("cannot start a worker: {}", std::strerror(errno));
+  worker.pid = pid;
+  if (pid == 0) serve(theirs.get());
+}
+
+void Pool::serve(int socket) {
+  workers_.clear();
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the run to act on
+  testbench_.on_progress(arm_watchdog);
+  for (Job job; receive_message(socket, job);) {
+    Answer answer;
+    arm_watchdog();
+    try {
+      answer.outcome = testbench_.run(loader_.load(job), std::holds_alternative<Draft>(job));
+    } catch (const std::exception& error) {
+      answer.error = error.what();
+      answer.input_error = dynamic_cast<const InputError*>(&error) != nullptr;
+    }
+    if (!send_message(socket, answer.outcome, answer.error, answer.input_error)) break;
+  }
+  _exit(0);
+}
+
+void Pool::submit(Job job) {
+  unassigned_.push_back(taken_ + jobs_.size());
+  jobs_.push_back(std::move(job));
+  dispatch();
+}
+
+void Pool::dispatch() {
+  while (!unassigned_.empty()) {
+    Worker& idlest = *std::ranges::min_element(workers_, {}, [](const Worker& worker) { return worker.assigned.size(); });
+    if (idlest.assigned.size() == kJobsPerWorker) return;
+    idlest.assigned.push_back(unassigned_.front());
+    unassigned_.pop_front();
+    // A dead worker is noticed when its answer is due.
+    send_message(idlest.socket.get(), jobs_[idlest.assigned.back() - taken_]);
+  }
+}
+
+std::pair<Job, Outcome> Pool::take() {
+  std::vector<pollfd> sockets(workers_.size());
+  for (bool have = false; !have;) {
+    have = answers_.contains(taken_);
+    std::ranges::transform(workers_, sockets.begin(), [](const Worker& worker) {
+      return pollfd{worker.assigned.empty() ? -1 : worker.socket.get(), POLLIN, 0};
+    });
+    if (poll(sockets.data(), sockets.size(), have ? 0 : -1) <= 0) continue;
+    for (std::size_t i = 0; i < sockets.size(); ++i) {
+      if (sockets[i].revents != 0) receive(workers_[i]);
+    }
+    dispatch();
+    have = answers_.contains(taken_);
+  }
+  Answer answer = std::move(answers_.extract(taken_++).mapped());
+  Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  if (answer.input_error) throw InputError("{}", answer.error);
+  if (!answer.error.empty()) throw ToolError("{}", answer.error);
+  return {std::move(job), std::move(answer.outcome)};
+}
+
+void Pool::receive(Worker& worker) {
+  Answer& answer = answers_[worker.assigned.front()];
+  worker.assigned.pop_front();
+  if (receive_message(worker.socket.get(), answer.outcome, answer.error, answer.input_error)) return;
+
+  const int status = reap(worker.pid);
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  if (signal == SIGKILL || signal == SIGTERM) {
+    answer.error = "a worker was killed from outside, perhaps for lack of memory";
+  } else if (signal == SIGVTALRM) {
+    answer.outcome.failure = {Failure::Kind::hang, "the simulator is stuck",
+                              fmt::format("It made no progress in {} seconds. Look for a loop in the RTL that never ends.\n", kStuckSeconds)};
+  } else {
+    const std::string cause = signal != 0 ? strsignal(signal) : fmt::format("exit status {}", WEXITSTATUS(status));
+    answer.outcome.failure = {Failure::Kind::crash, "the simulator crashed: " + cause, ""};
+  }
+  unassigned_.insert(unassigned_.begin(), worker.assigned.begin(), worker.assigned.end());
+  worker.assigned.clear();
+  start(worker);
+}
+
+}  // namespace rvscout

@@ -1,0 +1,71 @@
+// Runs programs on a model, checks them, and takes their coverage.
+#pragma once
+
+#include <functional>
+
+#include "coverage/functional.hpp"
+#include "coverage/outcome.hpp"
+#include "sim/bus/bus.hpp"
+#include "sim/trace_port.hpp"
+
+namespace rvscout {
+
+class Testbench {
+ public:
+  struct Options {
+    bool exact_counts = false;
+    u64 instruction_limit = 100'000'000;  // for programs that we did not generate
+  };
+
+  // Both must outlive the testbench. Throws InputError if the target's wiring does not suit the model.
+  Testbench(const Target& target, Model& model, const Options& options);
+
+  // The simulator's, and then our functional bins.
+  [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  [[nodiscard]] FieldSet fields() const { return trace_.fields(); }
+
+  // The outcome depends on the program alone. Unless `by_packet`, it has a single packet.
+  Outcome run(const Program& program, bool by_packet);
+
+  // Called every few thousand cycles.
+  void on_progress(std::function<void()> callback) { on_progress_ = std::move(callback); }
+
+ private:
+  void eval();
+  void power_on();
+  void reset();
+  void step();
+  void retire();
+  void end_packet();
+  void find_next_packet();
+
+  const Target& target_;
+  Model& model_;
+  Options options_;
+  Signal clock_;
+  Signal reset_;
+  std::vector<std::pair<Signal, u64>> ties_;
+  std::vector<std::pair<Signal, u8>> interrupts_;
+  TracePort trace_;
+  Checker checker_;
+  Environment environment_{checker_};
+  std::vector<std::unique_ptr<Bus>> buses_;
+  std::vector<Point> points_;
+  Functional functional_;
+  std::function<void()> on_progress_;
+
+  // Of the program that is running.
+  const Program* program_ = nullptr;
+  Outcome outcome_;
+  Retirement retirement_;
+  HitSet pending_;  // since the last packet ended
+  u64 limit_ = 0;
+  u64 retired_at_ = 0;
+  u64 packet_began_ = 0;
+  std::size_t packet_ = 0;
+  std::size_t next_cue_ = 0;
+  u64 next_packet_ = 0;  // its address
+  u64 unsaved_ = 0;      // retirements in `pending_`
+};
+
+}  // namespace rvscout

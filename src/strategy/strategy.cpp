@@ -1,0 +1,55 @@
+#include "strategy/strategy.hpp"
+
+#include "base/error.hpp"
+#include "strategy/rlgru_lstm.hpp"
+
+namespace rvscout {
+namespace {
+
+// Takes each packet's recipe from a function, and learns nothing.
+template <Recipe (*Next)(Rng&)>
+class Unguided final : public Strategy {
+ public:
+  Unguided(const Surroundings& surroundings, u64 seed) : drafter_(surroundings.drafter), seed_(seed) {}
+
+  Draft propose() override {
+    Rng rng = Rng::stream(seed_, proposed_++);
+    return drafter_.program([&] { return Next(rng); }, rng);
+  }
+
+ private:
+  const Drafter& drafter_;
+  u64 seed_;
+  u64 proposed_ = 0;
+};
+
+Recipe uniform(Rng& /*rng*/) { return Recipe::uniform(); }
+
+template <class Kind>
+std::unique_ptr<Strategy> make(const Surroundings& surroundings, u64 seed) {
+  return std::make_unique<Kind>(surroundings, seed);
+}
+
+struct Named {
+  std::string_view name;
+  std::unique_ptr<Strategy> (*make)(const Surroundings&, u64);
+};
+
+constexpr auto kStrategies = std::to_array<Named>(
+    {{"swarm", make<Unguided<Recipe::swarm>>}, {"random", make<Unguided<uniform>>}, {"rlgru-lstm", make<RlGruLstm>}});
+
+}  // namespace
+
+std::vector<std::string> strategy_names() {
+  std::vector<std::string> names(kStrategies.size());
+  std::ranges::transform(kStrategies, names.begin(), [](const Named& each) { return std::string(each.name); });
+  return names;
+}
+
+std::unique_ptr<Strategy> make_strategy(std::string_view name, const Surroundings& surroundings, u64 seed) {
+  const auto* found = std::ranges::find(kStrategies, name, &Named::name);
+  if (found == kStrategies.end()) throw InputError("there is no strategy `{}`", name);
+  return found->make(surroundings, seed);
+}
+
+}  // namespace rvscout

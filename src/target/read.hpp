@@ -1,0 +1,19 @@
+// The readers of a target file's parts. Each takes the file's top table.
+#pragma once
+
+#include "target/section.hpp"
+#include "target/target.hpp"
+
+namespace rvscout {
+
+// [ports], [[bus]], [trace] and [interrupts].
+Ports read_ports(Section& file);
+// [core], [csr] and [[custom]].
+Profile read_profile(Section& file, const Ports& ports);
+// [[memory]] and [generator].
+Constraints read_constraints(Section& file, const Profile& profile);
+
+// A line's number, from the name that `interrupt_name` gives it.
+u8 parse_interrupt(std::string_view name, const Entry& entry);
+
+}  // namespace rvscout

@@ -1,0 +1,163 @@
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "target/read.hpp"
+
+namespace rvscout {
+namespace {
+
+Encoding read_encoding(const Entry& entry) {
+  const auto encoding = Encoding::parse(entry.text());
+  if (!encoding) entry.fail("expected 16 or 32 bits, the highest first, with a dot for each bit that varies");
+  return *encoding;
+}
+
+// The dots of the encoding say which operands it has.
+Op read_custom_op(Section section, const InstructionSet& standard) {
+  using namespace formats;
+  const Entry pattern = section.require("encoding");
+  Op op;
+  static_cast<Encoding&>(op) = read_encoding(pattern);
+  op.name = section.require("name").text();
+  op.cls = Class::custom;
+  op.action = Action::custom;
+  section.finish();
+  if (standard.find(op.name) != nullptr) section.entry().fail(fmt::format("there is an instruction `{}` already", op.name));
+  constexpr Format kDestination{" d", kRdField};
+  constexpr Format kSources{" s, t", {}, kRs1Field, kRs2Field};
+  constexpr Format kSource{" s", {}, kRs1Field};
+  for (const Format& format : {kR, kI, kUnary, kU, kDestination, kSources, kSource, kNone}) {
+    const u32 free = format.rd.insert(31) | format.rs1.insert(31) | format.rs2.insert(31) | format.imm.insert(-1);
+    if (op.size != 4 || instruction_size(op.match) != 4 || free != ~op.mask) continue;
+    static_cast<Format&>(op) = format;
+    for (const Op& other : standard.ops()) {
+      if (((other.match ^ op.match) & other.mask & op.mask) == 0) pattern.fail("it overlaps " + other.name);
+    }
+    return op;
+  }
+  pattern.fail("expected 32 bits whose dots are whole fields: rd, rs1, and rs2 or an immediate");
+}
+
+std::vector<u8> read_priorities(Section& core, const Ports& ports) {
+  std::vector<u8> lines;
+  const auto add = [&](u8 line) {
+    if (ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0) lines.push_back(line);
+  };
+  for (const Entry& entry : core.list("interrupt_priority")) add(parse_interrupt(entry.text(), entry));
+  for (u8 line = 31; line >= 16; --line) add(line);
+  for (const u8 line : {kExternalInterrupt, kSoftwareInterrupt, kTimerInterrupt}) add(line);
+  return lines;
+}
+
+u8 read_bus_errors(Section& core, const Ports& ports) {
+  constexpr auto kNames = std::to_array<std::string_view>({"read", "write", "fetch"});
+  u8 wired = 0;
+  for (const BusSpec& bus : ports.buses) {
+    constexpr std::array<u8, 3> kCarried{kAnyAccess, kFetch, kRead | kWrite};
+    if (bus.wires.contains("error")) wired |= kCarried.at(index_of(bus.carries));
+  }
+  const auto listed = core.find("bus_errors");
+  if (!listed) return wired;
+  u8 kinds = 0;
+  for (const Entry& entry : listed->list()) kinds |= 1U << entry.choice(kNames);
+  if ((kinds & ~wired) != 0) listed->fail("the bus that carries these has no `error` signal");
+  return kinds;
+}
+
+CoreOptions read_options(Section& core, const Ports& ports) {
+  constexpr auto kMisalignedNames = std::to_array<std::string_view>({"unknown", "trap", "whole", "split", "split-both"});
+  CoreOptions options;
+  options.isa = core.require("isa").with_place(Isa::parse);
+  options.machine_mode = options.isa.has(Ext::zicsr);
+  core.read("reset_address", options.reset_address, 0, options.isa.mask());
+  core.read("machine_mode", options.machine_mode);
+  core.read("user_mode", options.user_mode);
+  core.read("illegal_traps", options.illegal_traps);
+  core.read("reserved_traps", options.reserved_traps);
+  core.read("misaligned_jumps_trap", options.misaligned_jumps_trap);
+  core.read("misaligned", options.misaligned, kMisalignedNames);
+  core.read("wfi", options.wfi);
+  core.read("pmp_entries", options.pmp_entries, 0, 64);
+  core.read("pmp_clears_write_only", options.pmp_clears_write_only);
+  core.read("interrupt_bound", options.interrupt_bound, 1, 1'000'000);
+  core.read("hpm_counters", options.hpm_counters, 0, 29);
+  if (const auto entry = core.find("pmp_grain")) options.pmp_grain = entry->power_of_two(4, 65536);
+  if (const auto entry = core.find("error_granule")) options.error_granule = entry->power_of_two(4, 4096);
+  for (const Entry& entry : core.list("avoid")) options.avoided.push_back(read_encoding(entry));
+  Section mtval = core.table("mtval");
+  mtval.read("illegal", options.mtval.illegal);
+  mtval.read("breakpoint", options.mtval.breakpoint);
+  mtval.read("misaligned", options.mtval.misaligned);
+  mtval.read("fault", options.mtval.fault);
+  mtval.finish();
+  options.interrupts = read_priorities(core, ports);
+  const u8 bus_errors = read_bus_errors(core, ports);
+  options.bus_errors = options.machine_mode ? bus_errors : 0;
+
+  if (options.reset_address % options.isa.alignment() != 0) core.require("reset_address").fail("it is misaligned");
+  if (options.machine_mode && !options.isa.has(Ext::zicsr)) core.require("isa").fail("machine mode needs zicsr");
+  if (!options.machine_mode && (options.user_mode || options.pmp_entries != 0 || !options.interrupts.empty())) {
+    core.entry().fail("user mode, PMP and interrupts need machine mode, and so zicsr in `isa`");
+  }
+  return options;
+}
+
+// The standard CSRs that a name or a pattern such as "mhpmevent*" means, or the one with that number.
+std::vector<u16> csrs_named(const std::string& pattern, const Profile& profile, const Entry& entry) {
+  if (const auto number = csr::parse(lower_case(pattern))) return {*number};
+  std::vector<u16> numbers;
+  std::vector<std::string> names;
+  for (const CsrSpec& spec : profile.csrs()) {
+    names.push_back(csr::name(spec.number));
+    if (fnmatch(pattern.c_str(), names.back().c_str(), 0) == 0) numbers.push_back(spec.number);
+  }
+  if (numbers.empty()) entry.fail(fmt::format("`{}` names no CSR{}", pattern, suggestion(pattern, names)));
+  return numbers;
+}
+
+CsrSpec read_csr(Section section, u16 number, const Profile& profile) {
+  constexpr auto kUseNames = std::to_array<std::string_view>({"none", "read", "write"});
+  const u64 all = profile.isa.mask();
+  const CsrSpec* standard = profile.find_csr(number);
+  CsrSpec spec = standard != nullptr ? *standard : CsrSpec{number, 0, 0, all, false, CsrUse::read};
+  if (const auto writable = section.find("writable")) {
+    spec.writable = writable->number(0, all);
+    spec.unknown |= spec.writable;
+    spec.use = CsrUse::write;
+  }
+  if (const auto reset = section.find("reset")) {
+    spec.reset = reset->number(0, all);
+    spec.unknown = 0;
+  }
+  section.read("unknown", spec.unknown, 0, all);
+  section.read("from_core", spec.from_core);
+  section.read("use", spec.use, kUseNames);
+  section.finish();
+  return spec;
+}
+
+}  // namespace
+
+Profile read_profile(Section& file, const Ports& ports) {
+  Section core(file.require("core"));
+  CoreOptions options = read_options(core, ports);
+  for (const Entry& entry : file.list("custom")) {
+    options.custom_ops.push_back(read_custom_op(Section(entry), InstructionSet(options.isa, options.custom_ops)));
+  }
+  Profile profile(options);
+  for (const auto& [name, entry] : file.table("csr").entries()) {
+    for (const u16 number : csrs_named(name, profile, entry)) profile.put_csr(read_csr(Section(entry), number, profile));
+  }
+  for (const Entry& entry : core.list("absent_csrs")) {
+    for (const u16 number : csrs_named(entry.text(), profile, entry)) {
+      const bool needed = number == csr::mtvec || number == csr::mepc || number == csr::mcause || number == csr::mstatus;
+      if (needed && profile.machine_mode) entry.fail("traps need this CSR; for a core without them, set machine_mode = false");
+      profile.remove_csr(number);
+    }
+  }
+  core.finish();
+  return profile;
+}
+
+}  // namespace rvscout

@@ -1,0 +1,93 @@
+// A core as its target file describes it: its sources, its ports, what it implements, and the
+// user's limits on what is generated. docs/targets.md lists the keys.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "coverage/point.hpp"
+#include "gen/constraints.hpp"
+#include "profile/profile.hpp"
+
+namespace rvscout {
+
+// A port, or some of its bits: "name", "name[3]" or "name[7:4]", with "!" in front if active low.
+struct Wire {
+  std::string port;
+  unsigned low = 0;
+  unsigned width = 0;  // 0 for the whole port
+  bool inverted = false;
+  std::string place;  // in the target file
+};
+
+// A pinned package on PyPI that holds a core's sources.
+struct Package {
+  std::string name;
+  std::string version;
+  std::string sha256;
+  std::string root;  // the upstream repository's place in it
+};
+
+struct Rtl {
+  // Paths are relative to this. Empty if the sources come from a package, or with rvscout.
+  fs::path root;
+  std::optional<Package> package;
+  std::string top;
+  std::vector<std::string> files;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;     // NAME or NAME=VALUE
+  std::vector<std::string> parameters;  // NAME=VALUE
+  std::vector<std::string> verilator_args;
+};
+
+enum class Protocol : u8 { valid_ready, obi };
+enum class Carries : u8 { both, fetch, data };
+
+struct BusSpec {
+  Protocol protocol = Protocol::valid_ready;
+  Carries carries = Carries::both;
+  std::map<std::string, Wire, std::less<>> wires;  // by the protocol's name for each
+};
+
+struct TraceSpec {
+  std::string rvfi_prefix;                         // every port with this prefix is used
+  std::map<std::string, Wire, std::less<>> wires;  // by RVFI's name for each
+  std::string place;
+};
+
+struct Ports {
+  Wire clock;
+  Wire reset;
+  unsigned reset_cycles = 4;
+  unsigned hang_cycles = 10'000;
+  std::vector<std::pair<Wire, u64>> ties;
+  std::vector<BusSpec> buses;
+  TraceSpec trace;
+  std::map<u8, Wire> interrupts;  // by line
+};
+
+struct Target {
+  std::string name;
+  Rtl rtl;
+  Ports ports;
+  Profile profile;
+  Constraints constraints;
+  std::vector<Exclusion> exclusions;
+};
+
+// The names of the built-in targets, and the text of one.
+std::vector<std::string> built_in_targets();
+std::string_view built_in_target(std::string_view name);
+
+// `name` is a file or a built-in target. A `source_dir` replaces the root of its sources.
+// Throws InputError.
+Target load_target(const std::string& name, const fs::path& source_dir = {});
+
+// The folder that the target's paths are relative to. Downloads its package if that is missing,
+// and says so on standard error.
+fs::path obtain_sources(const Rtl& rtl);
+
+}  // namespace rvscout
