@@ -15,19 +15,29 @@ struct Port {
   bool input;
 };
 
+// Where a point's hits are recorded: a counter of 32 bits, a flag of 8 that is 0 or 1, or one bit.
+// Eight bytes can be read at a flag or a bit.
+struct Record {
+  void* data;
+  std::uint8_t bits;
+  std::uint8_t bit;  // within the byte
+};
+
 // `fields` holds `count` texts: the first key, its value, the second key, and so on.
-using PointListener = void (*)(void* self, std::uint32_t* counter, const char* const* fields, std::size_t count);
+using PointListener = void (*)(void* self, const Record& record, const char* const* fields, std::size_t count);
 
 enum class Status : int { running, finished, stopped, fatal };
 
 struct Api {
-  // Call once. Names every coverage point, and leaves the hits of `initial` blocks in the counters.
+  // Call once. Names every coverage point, and leaves the hits of `initial` blocks in their records.
   const Port* (*open)(PointListener listener, void* self);
   // Puts the model in a power-on state that depends on the seed alone. The seed is positive.
   void (*restart)(int seed);
   // Turns assertions on. A restart turns them off, as the random state would trip them.
   void (*arm)();
   Status (*eval)();
+  // Zeroes every record that is not a counter.
+  void (*clear_marks)();
   // The end of what the RTL has printed since the restart, and then why it is not running.
   const char* (*output)();
   // Where it stopped running, as file:line.

@@ -1,8 +1,10 @@
-// Wraps a Verilated model, whose prefix is Vtop, as a shared library. ports.inc is generated.
+// Wraps a Verilated model, whose prefix is Vtop, as a shared library. ports.inc is generated, and so
+// is marks.inc for a model on the fast path.
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
 #include <new>
+#include <unordered_map>
 #include <utility>
 
 #include "Vtop.h"
@@ -35,6 +37,29 @@ struct State {
 } state;
 
 struct Abort {};
+
+using Records = std::unordered_map<const void*, Record>;
+
+#if __has_include("marks.inc")
+#include "marks.inc"
+
+// By the address of the counter that each stands in for.
+Records marked_records(Vtop___024root* vlSelf) {
+  Vtop__Syms* vlSymsp = vlSelf->vlSymsp;
+  RvscoutMarks& marks = vlSelf->marks;
+  Records records(std::size(kMarks));
+  for (const Mark& mark : kMarks) {
+    auto* bytes = reinterpret_cast<std::uint8_t*>(mark.kind == Mark::rose ? marks.rose : marks.fell);
+    records[&COUNTERS[mark.counter]] = mark.kind == Mark::flag ? Record{&marks.flags[mark.index], 8, 0}
+                                                               : Record{bytes + mark.index / 8, 1, std::uint8_t(mark.index % 8)};
+  }
+  return records;
+}
+void clear_marks() { state.top->rootp->marks.clear(); }
+#else
+Records marked_records(Vtop___024root* /*root*/) { return {}; }
+void clear_marks() {}
+#endif
 
 void end(Status status, const char* file, int line, const char* why) {
   if (state.status != Status::running) return;
@@ -79,14 +104,17 @@ const Port* open(PointListener listener, void* self) {
   registering = false;
   Vtop___024root& root = *state.top->rootp;
   const auto* first = reinterpret_cast<const char*>(root.vlSymsp);
+  const Records marked = marked_records(&root);
   for (const State::Registered& point : std::exchange(state.points, {})) {
     // A counter on the heap would not outlive a restart.
     const auto* counter = reinterpret_cast<const char*>(point.counter);
     if (counter < first || counter >= first + sizeof(Vtop__Syms)) continue;
     std::vector<const char*> fields;
     for (const std::string& field : point.fields) fields.push_back(field.c_str());
-    listener(self, point.counter, fields.data(), fields.size());
+    const auto mark = marked.find(point.counter);
+    listener(self, mark != marked.end() ? mark->second : Record{point.counter, 32, 0}, fields.data(), fields.size());
   }
+  clear_marks();
   guarded([&] {
     Vtop___024root___eval_static(&root);
     Vtop___024root___eval_initial(&root);
@@ -141,7 +169,7 @@ void vl_fatal(const char* file, int line, const char* /*scope*/, const char* mes
 
 const rvscout::harness::Api* rvscout_harness() {
   using namespace rvscout::harness;
-  static const Api api{rvscout::harness::open, restart, [] { state.context->assertOn(true); }, eval, [] { return state.output.c_str(); },
+  static const Api api{rvscout::harness::open, restart, [] { state.context->assertOn(true); }, eval, clear_marks, [] { return state.output.c_str(); },
                        [] { return state.place.c_str(); }};
   return &api;
 }

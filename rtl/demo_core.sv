@@ -201,9 +201,10 @@ module demo_core
   logic ex_condition, ex_taken, ex_divides, ex_divided;
 
   function automatic logic [31:0] forwarded(logic [4:0] source, logic [31:0] value);
-    if (source == '0) return value;
-    if (mem_valid_q && source == mem_q.rd) return mem_result_q;
-    return source == wb_rd_q ? wb_value_q : value;
+    if (source == '0) forwarded = value;
+    else if (mem_valid_q && source == mem_q.rd) forwarded = mem_result_q;
+    else if (source == wb_rd_q) forwarded = wb_value_q;
+    else forwarded = value;
   endfunction
 
   always_comb begin

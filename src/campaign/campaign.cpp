@@ -19,10 +19,12 @@ Campaign::Campaign(const Target& target, Options options)
     : target_(target),
       options_(std::move(options)),
       loader_(target),
-      built_(build_model(target.rtl)),
+      built_(build_model(target.rtl, options_.testbench.exact_counts)),
       model_(built_),
       testbench_(target, model_, options_.testbench),
-      tally_(testbench_.points(), target.exclusions) {}
+      tally_(testbench_.points(), target.exclusions) {
+  unchecked_.waived.resize(target.profile.waivers.size());
+}
 
 void Campaign::search(const Search& search, const Listener& listener) {
   const auto strategy = make_strategy(search.strategy, {target_.profile.set(), loader_.drafter(), tally_}, search.seed);

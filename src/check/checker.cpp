@@ -34,7 +34,7 @@ void Checker::begin(const Program& program, u64 cycle) {
   known_ = 1;
   ended_ = false;
   failure_.reset();
-  unchecked_ = {};
+  unchecked_ = {0, 0, std::vector<u64>(profile_.waivers.size())};
 }
 
 void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
@@ -97,6 +97,7 @@ void Checker::follow_interrupt(const Retirement& core) {
 void Checker::take_open_values(const Retirement& core) {
   const Instruction next = profile_.set().decode(memory_.read(hart_.pc(), 4));
   if (next.op == nullptr) return;
+  overwritten_ = hart_.reg(next.rd);
   const auto take_register = [&](u8 reg, Field value) {
     if (!has_bit(known_, reg) && fields_.has(value)) hart_.set_reg(reg, core[value]);
   };
@@ -165,19 +166,23 @@ void Checker::compare(const Retirement& core, const Step& step) {
     expect(core, Field::rs2_rdata, step.rs2_value);
   }
   if (!step.trap && fields_.has(Field::mem_addr)) compare_memory(core, step);
-  expect(core, Field::rd_addr, step.rd);
-  if (step.rd != 0) {
-    // A failed store-conditional may give any code but zero.
-    const bool any_code = instruction.op->action == Action::store_conditional && step.rd_value != 0;
-    if (step.unknown != 0 || (any_code && core[Field::rd_wdata] != 0)) {
-      hart_.set_reg(step.rd, core[Field::rd_wdata]);
-    }
-    const u64 open = instruction.op->cls == Class::custom || any_code ? hart_.reg(step.rd) : step.rd_value;
-    expect(core, Field::rd_wdata, open);
-    unchecked_.custom_results += instruction.op->cls == Class::custom ? 1 : 0;
-  }
+  compare_result(core, step);
   // After a trap, cores give either the handler or the next instruction. The next retirement tells.
   if (!step.trap) expect(core, Field::pc_wdata, step.next_pc);
+}
+
+void Checker::compare_result(const Retirement& core, const Step& step) {
+  const u64 value = core[Field::rd_wdata];
+  if (!expect(core, Field::rd_addr, step.rd)) {
+    hart_.set_reg(step.rd, overwritten_);
+    return hart_.set_reg(core[Field::rd_addr] % 32, value);
+  }
+  if (step.rd == 0) return;
+  const Op& op = *step.instruction.op;
+  // A failed store-conditional may give any code but zero.
+  const bool any_code = op.action == Action::store_conditional && step.rd_value != 0 && value != 0;
+  unchecked_.custom_results += op.cls == Class::custom ? 1 : 0;
+  if (any_code || op.cls == Class::custom || !expect(core, Field::rd_wdata, step.rd_value)) hart_.set_reg(step.rd, value);
 }
 
 // Cores give the byte's address or the word's, and may read more bytes than they need.
@@ -189,6 +194,7 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
     const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
     const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
     if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
+    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted, core[same_bytes ? data : mask])) return;
     report(what, describe_bytes(profile_.isa, step.address, value, bytes),
            describe_bytes(profile_.isa, address, core[data], core[mask]));
   };
@@ -199,6 +205,7 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
 void Checker::note_effects(const Retirement& core, const Step& step) {
   known_ |= 1U << step.rd;
   if (step.trap) open_causes_ = 0;
+  if (step.trap && waived(kInstructionCount, 0, 1)) hart_.csrs().retire();
   if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);
   if (step.written != 0 && step.address != program_->tohost + 4) {
     report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));

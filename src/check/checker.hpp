@@ -24,10 +24,13 @@ struct Interruption {
 struct Unchecked {
   u64 custom_results = 0;
   u64 csr_reads = 0;
+  std::vector<u64> waived;  // by waiver
 
   Unchecked& operator+=(const Unchecked& other) {
     custom_results += other.custom_results;
     csr_reads += other.csr_reads;
+    waived.resize(std::max(waived.size(), other.waived.size()));
+    for (std::size_t i = 0; i < other.waived.size(); ++i) waived[i] += other.waived[i];
     return *this;
   }
 };
@@ -70,14 +73,20 @@ class Checker {
   void take_csr(u16 number, u64 value, u64 cycle);
   void check_count(u16 number, u64 value, u64 cycle);
   void compare(const Retirement& core, const Step& step);
+  void compare_result(const Retirement& core, const Step& step);
   void compare_memory(const Retirement& core, const Step& step);
   void note_effects(const Retirement& core, const Step& step);
   void note_csr_write(const Step& step);
   void check_end(const Step& step);
 
-  void expect(const Retirement& core, Field field, u64 expected) {
-    if (core[field] != expected && fields_.has(field)) [[unlikely]] report(field, expected, core[field]);
+  // False if the values differ and a waiver accepts that.
+  bool expect(const Retirement& core, Field field, u64 expected) {
+    if (core[field] == expected || !fields_.has(field)) [[likely]] return true;
+    if (waived(kFieldNames.at(index_of(field)), expected, core[field])) return false;
+    report(field, expected, core[field]);
+    return true;
   }
+  bool waived(std::string_view field, u64 expected, u64 actual);
   void report(Field field, u64 expected, u64 actual);
   void report(std::string_view what, const std::string& expected, const std::string& actual);
   void report(const std::optional<StoreMatcher::Difference>& difference);
@@ -94,6 +103,7 @@ class Checker {
   u64 cycle_ = 0;
   u64 retired_ = 0;
   u64 first_order_ = 0;
+  u64 overwritten_ = 0;  // what the last instruction's rd held before
   u32 known_ = 1;       // registers that have been written or read
   u32 open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;

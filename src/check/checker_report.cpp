@@ -21,6 +21,22 @@ void Checker::fail(Failure::Kind kind, std::string title, const std::string& det
   if (!failure_) failure_ = {kind, std::move(title), detail + history(), cycle};
 }
 
+bool Checker::waived(std::string_view field, u64 expected, u64 actual) {
+  const Step& step = hart_.last();
+  const Op* op = step.instruction.op;
+  const u64 all = profile_.isa.mask();
+  const Terms terms{formats::kRdField.extract(step.bits), formats::kRs1Field.extract(step.bits),
+                    formats::kRs2Field.extract(step.bits), step.instruction.imm & all, step.csr(), step.rs1_value,
+                    step.rs2_value, step.address, index_of(step.mode), expected, actual, (actual - expected) & all};
+  for (std::size_t i = 0; i < profile_.waivers.size() && step.fetched; ++i) {
+    const Waiver& waiver = profile_.waivers[i];
+    if (!waiver.concerns(op != nullptr ? std::string_view(op->name) : "illegal", field) || !waiver.holds(terms)) continue;
+    ++unchecked_.waived[i];
+    return true;
+  }
+  return false;
+}
+
 void Checker::time_out(u64 idle_cycles, u64 cycle) {
   cycle_ = cycle;
   if (ended_) return report(stores_.unmatched(~u64{0}));

@@ -25,6 +25,9 @@ int simulate(const SimulateArguments& arguments, const Search* search, const std
   const Target target = load_target(arguments.target, arguments.source_dir);
   const RunFolder folder(arguments.out, target.name, arguments.overwrite);
   Campaign campaign(target, {folder.path(), arguments.jobs, arguments.testbench});
+  if (const std::string& why = campaign.built().slow_because; !why.empty()) {
+    fmt::print(stderr, "Using Verilator's own counters, which are slower: {}\n", why);
+  }
   campaign.validate(programs);
   folder.clear(programs);
   ProgressLine progress(campaign);

@@ -73,9 +73,7 @@ void bind_compute(Binding& b, const Item& item) {
     }
   }
   instruction.imm = draw_immediate(item.b.value, op, b.rng);
-  if (!b.registers.choose_sources(instruction, item, b.rng)) return;
-  // A custom op's result comes from the core, and a loop's next turn might read it.
-  if (op.cls != Class::custom || !b.loop) b.finish(instruction, item);
+  if (b.registers.choose_sources(instruction, item, b.rng)) b.finish(instruction, item);
 }
 
 void bind_plain(Binding& b, const Item& item) {

@@ -113,7 +113,7 @@ void bind_csr(Binding& b, const Item& item) {
   b.registers.choose_destination(access, item.d, b.rng);
   b.emitter.emit(access);
   b.registers.note_result(access.rd);
-  if (depends_on_timing(b, spec.number)) b.emitter.forget(access.rd);
+  if (depends_on_timing(b, spec.number) || b.open_results[access.op->id]) b.emitter.forget(access.rd);
 }
 
 }  // namespace rvscout

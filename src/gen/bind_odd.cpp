@@ -42,6 +42,14 @@ std::optional<u32> absent_csr_access(Binding& b) {
   return (random_operands(op, b.rng) & ~op.reserved_bits & ~op.imm.insert(0xfff)) | op.imm.insert(number);
 }
 
+// Its reserved rd field names a register that we can afford to lose, should the core write it.
+void emit_odd_fence(Binding& b, const Op& op) {
+  const bool open = b.open_results[op.id];
+  const u8 rd = open && b.loop ? 0 : b.registers.take(~0U, b.rng);
+  b.emitter.emit_bits((random_operands(op, b.rng) & ~formats::kRdField.insert(31)) | formats::kRdField.insert(rd));
+  if (open) b.emitter.forget(rd);
+}
+
 }  // namespace
 
 u32 random_instruction(Binding& b) {
@@ -58,7 +66,7 @@ u32 random_instruction(Binding& b) {
 void bind_hint(Binding& b, const Item& item) {
   if (b.hintable.empty()) return;
   const Op& op = *b.rng.pick(b.hintable);
-  if (op.action == Action::fence) return b.emitter.emit_bits(random_operands(op, b.rng));
+  if (op.action == Action::fence) return emit_odd_fence(b, op);
   Instruction hint{&op, 0, 0, 0, draw_immediate(item.b.value, op, b.rng)};
   if (!b.registers.choose_sources(hint, item, b.rng)) return;
   if (op.hint_if_imm_zero && (op.rd.mask != 31 || b.rng.one_in(2))) {

@@ -12,12 +12,13 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
       short_return(if_allowed(core.set().find("c.jr"))),
       trial(core) {
   for (const Op& op : core.set().ops()) {
+    open_results.push_back(core.result_is_open(op));
     if (!drafter.allows(op)) continue;
     const bool computes = op.action == Action::compute;
     const bool loads_register = (op.action == Action::load || op.name.starts_with("amoor")) &&
                                 op.bytes == core.isa.xlen / 8;
     const bool reads_csr = &op == basics.csrrs && core.machine_mode;
-    if (!op.compressed() && (computes || loads_register || reads_csr)) producers.push_back(&op);
+    if (!op.compressed() && !open_results.back() && (computes || loads_register || reads_csr)) producers.push_back(&op);
     const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;
     if (op.action == Action::fence || (computes && (any_rd || op.hint_if_imm_zero))) hintable.push_back(&op);
   }
@@ -29,8 +30,11 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
 }
 
 void Binding::finish(Instruction instruction, const Item& item) {
-  if (!registers.choose_destination(instruction, item.d, rng)) return;
+  // A loop's next turn might read a result that comes from the core.
+  const bool open = open_results[instruction.op->id];
+  if ((open && loop) || !registers.choose_destination(instruction, item.d, rng)) return;
   emitter.emit(instruction);
+  if (open) emitter.forget(instruction.rd);
   registers.note_result(instruction.rd);
 }
 

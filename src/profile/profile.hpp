@@ -8,6 +8,7 @@
 #include "base/region.hpp"
 #include "isa/csr.hpp"
 #include "isa/instruction_set.hpp"
+#include "profile/waiver.hpp"
 
 namespace rvscout {
 
@@ -65,6 +66,7 @@ struct CoreOptions {
   u8 bus_errors = 0;              // the kinds of Access for which a bus error traps
   unsigned error_granule = 4;     // bytes that one bus error spoils, such as a cache line
   unsigned hpm_counters = 0;      // implemented, from mhpmcounter3 up
+  std::vector<Waiver> waivers;
 };
 
 class Profile : public CoreOptions {
@@ -87,6 +89,13 @@ class Profile : public CoreOptions {
   }
   // Whether generated programs may use this op at all.
   [[nodiscard]] bool can_run(const Op& op) const;
+
+  // Whether the core may leave another value in the op's rd than the model does.
+  [[nodiscard]] bool result_is_open(const Op& op) const {
+    return std::ranges::any_of(waivers, [&](const Waiver& waiver) {
+      return waiver.concerns(op.name, "rd_addr") || waiver.concerns(op.name, "rd_wdata") || waiver.concerns(op.name, "trap");
+    }) || op.cls == Class::custom;
+  }
 
   [[nodiscard]] const std::vector<CsrSpec>& csrs() const { return csrs_; }
   // The place in csrs(), or kAbsent.

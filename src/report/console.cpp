@@ -38,6 +38,16 @@ std::string findings(const Campaign& campaign, const std::vector<std::string>& t
   return text + " " + shell_word(out / all[0].dir / "program.elf") + "\n";
 }
 
+std::string waivers(const Campaign& campaign) {
+  std::string text;
+  std::size_t index = 0;
+  for (const Waiver& waiver : campaign.target().profile.waivers) {
+    const u64 count = campaign.unchecked().waived[index++];
+    text += fmt::format("  {} ({}): {}\n", waiver.name, count == 0 ? "unused" : counted(count, "time"), waiver.reason);
+  }
+  return text.empty() ? "" : "\nWaived:\n" + text;
+}
+
 std::string coverage(const Tally& tally) {
   const auto row = [](std::string_view name, const Ratio& ratio) {
     return ratio.total == 0 ? "" : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio), counted(ratio.covered, ""), counted(ratio.total, ""));
@@ -117,7 +127,7 @@ std::string closing_summary(const Campaign& campaign, const std::vector<std::str
   const Totals& totals = campaign.totals();
   return fmt::format("{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\n", campaign.target().name,
                      counted(totals.programs, "program"), counted(totals.instructions, "instruction"),
-                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign, target_arguments),
+                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign, target_arguments) + waivers(campaign),
                      coverage(campaign.tally()), holes(campaign), limits(campaign), campaign.options().out.string());
 }
 

@@ -24,6 +24,14 @@ Json exclusions(const Tally& tally) {
   return all;
 }
 
+Json waivers(const Campaign& campaign) {
+  Json all = Json::array();
+  for (const Waiver& waiver : campaign.target().profile.waivers) {
+    all.push_back({{"name", waiver.name}, {"reason", waiver.reason}, {"count", campaign.unchecked().waived[all.size()]}});
+  }
+  return all;
+}
+
 std::string summary(const Campaign& campaign, const Search* search) {
   const Totals& totals = campaign.totals();
   const Tally& tally = campaign.tally();
@@ -36,7 +44,7 @@ std::string summary(const Campaign& campaign, const Search* search) {
                {"resumed_at_cycle", 0},
                {"covered_digest", tally.digest()},
                {"exclusions", exclusions(tally)},
-               {"waivers", Json::array()},
+               {"waivers", waivers(campaign)},
                {"coverage", {{"code", to_json(tally.code())}}},
                {"unchecked", {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
                {"untested_extensions", campaign.target().profile.isa.untested},

@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "sim/compile.hpp"
+#include "sim/fast/rewrite.hpp"
 
 namespace rvscout {
 namespace {
@@ -84,7 +85,7 @@ std::vector<PortDeclaration> declared_ports(const std::string& header) {
   return ports;
 }
 
-Built build_model(const Rtl& rtl) {
+Built build_model(const Rtl& rtl, bool exact_counts) {
   Built built{{}, obtain_sources(rtl), ask_verilator({"verilator", "--version"})};
   for (const std::string& file : rtl.files) {
     if (!fs::is_regular_file(built.root / file)) throw InputError("{}: no such file", (built.root / file).string());
@@ -96,10 +97,13 @@ Built build_model(const Rtl& rtl) {
   // A family is one command line. Only Verilator can tell which files that reads, so the list from
   // the family's last build is kept, and a model is found by the contents of those files.
   const fs::path family = cache_dir() / "models" /
-                          digest(fmt::format("{}\n{}\n{}\n{}", built.verilator, harness.string(), compile_recipe(), fmt::join(command, "\n")));
+                          digest(fmt::format("{}\n{}\n{}\n{}\n{}", exact_counts, built.verilator, harness.string(), compile_recipe(), fmt::join(command, "\n")));
   const fs::path listing = family / "files";
+  fs::path note;
   const auto cached = [&] {
     built.library = family / (digest_of(read_file(listing), built.root) + ".so");
+    note = fs::path(built.library).replace_extension("slow");
+    if (fs::exists(note)) built.slow_because = read_file(note);
     return fs::exists(built.library);
   };
   const Descriptor lock = lock_file(family / "lock");
@@ -114,10 +118,13 @@ Built build_model(const Rtl& rtl) {
   write_file(listing, files_read(scratch));
   if (!cached()) {
     write_ports(scratch);
+    if (const auto place = exact_counts ? std::nullopt : fast::rewrite_model(scratch)) {
+      write_file(note, built.slow_because = "the fast path does not understand " + *place);
+    }
     const fs::path include = fs::path(ask_verilator({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
     fs::rename(compile_model(scratch, harness, include, built.verilator), built.library);
   }
-  fs::remove_all(scratch);
+  if (std::getenv("RVSCOUT_KEEP_BUILD") == nullptr) fs::remove_all(scratch);
   return built;
 }
 

@@ -9,10 +9,12 @@ struct Built {
   fs::path library;
   fs::path root;          // of the sources, which coverage points name relative to it
   std::string verilator;  // its version
+  // Why the model uses Verilator's own counters although the fast path was asked for.
+  std::string slow_because;
 };
 
 // Throws InputError if Verilator refuses the RTL, and ToolError if anything else fails.
-Built build_model(const Rtl& rtl);
+Built build_model(const Rtl& rtl, bool exact_counts);
 
 // What Verilator is told about the design, less any coverage options. Paths are relative to the
 // root of the sources.

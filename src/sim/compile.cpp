@@ -22,6 +22,14 @@ constexpr const char* kHot = "-O2";
 constexpr const char* kRuntime = "-O1";
 constexpr const char* kCold = "-O0";
 
+// The models in a shared cache are told apart by their flags, so these may follow the processor.
+std::string all_flags() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return std::string(kFlags) + " -mavx2 -mbmi -mbmi2";
+#endif
+  return std::string(kFlags);
+}
+
 void run_compiler(const Names& arguments, const fs::path& dir) {
   constexpr std::size_t kLongest = 4000;
   Names command{"g++"};
@@ -85,12 +93,13 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 
 }  // namespace
 
-std::string compile_recipe() { return fmt::format("1 {} {} {} {}", kFlags, kHot, kRuntime, kCold); }
+std::string compile_recipe() { return fmt::format("1 {} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
 
 fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include, const std::string& version) {
   Names flags{"-I" + include.string(), "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.",
               "-include", (harness / "hooks.hpp").string()};
-  for (const std::string_view flag : split(kFlags, " ")) flags.emplace_back(flag);
+  const std::string common = all_flags();
+  for (const std::string_view flag : split(common, " ")) flags.emplace_back(flag);
   const auto compile = [flags](const fs::path& source, const char* level, const fs::path& in) {
     Names arguments = flags;
     arguments.insert(arguments.end(), {level, "-c", source.string()});

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 #include <map>
+#include <unordered_map>
+#include <utility>
 
 #include "coverage/verilator_file.hpp"
 
@@ -25,27 +28,85 @@ std::vector<std::string> tidy_lines(const fs::path& file) {
   return lines;
 }
 
-}  // namespace
+using harness::Record;
 
-void Counters::add(u32* counter, std::span<const char* const> fields) {
-  Point point = verilator_point(fields);
-  const auto [entry, is_new] = by_key_.try_emplace(point.key, points_.size());
-  if (is_new) points_.push_back(std::move(point));
-  sources_.push_back({counter, entry->second});
+// The place of the record that lies `count` after this one, in bits.
+std::uintptr_t bit_address(const Record& record, unsigned count = 0) {
+  return 8 * reinterpret_cast<std::uintptr_t>(record.data) + record.bit + std::uintptr_t{count} * record.bits;
 }
 
-void Counters::finish(const fs::path& root) {
-  by_key_ = {};
-  name_points(root);
-  std::ranges::sort(sources_, {}, &Source::counter);
-  for (const Source& source : sources_) {
-    u32* end = arrays_.empty() ? nullptr : arrays_.back().data() + arrays_.back().size();
-    if (source.counter + 1 == end) continue;
-    if (source.counter != end) arrays_.emplace_back(source.counter, 0);
-    arrays_.back() = {arrays_.back().data(), source.counter + 1};
-    if (*source.counter != 0) initial_.emplace_back(source.counter, *source.counter);
+// The most records of each size that `gather` takes at once.
+unsigned longest_run(const Record& record) { return record.bits == 1 ? 56 : record.bits == 8 ? 8 : 64; }
+
+// One bit for each record that is not zero.
+u64 gather(const Record& first, unsigned length) {
+  u64 word = 0;
+  if (first.bits == 32) {
+    for (unsigned i = 0; i < length; ++i) word |= u64{static_cast<const u32*>(first.data)[i] != 0} << i;
+    return word;
   }
-  std::ranges::stable_sort(sources_, {}, &Source::point);
+  std::memcpy(&word, first.data, sizeof word);
+  constexpr u64 kPackBytes = 0x0102040810204080;
+  return (first.bits == 1 ? word >> first.bit : word * kPackBytes >> 56) & low_mask(length);
+}
+
+}  // namespace
+
+void Counters::add(const Record& record, std::span<const char* const> fields) {
+  runs_.push_back({record, static_cast<u32>(points_.size())});
+  points_.push_back(verilator_point(fields));
+}
+
+void Counters::finish(const fs::path& root, void (*clear_marks)()) {
+  clear_marks_ = clear_marks;
+  number_points();
+  name_points(root);
+  find_runs();
+  HitSet hits(points_.size());
+  std::vector<u64> counts(points_.size());
+  collect(hits, counts);
+  hits.for_each([&](std::size_t point) {
+    if (points_[point].kind != "toggle") initial_.emplace_back(point, counts[point]);
+  });
+}
+
+// Merges the registrations of each point. Rising toggles go last, which makes for long runs.
+void Counters::number_points() {
+  std::ranges::stable_partition(runs_, [&](const Run& run) { return !points_[run.point].name.ends_with("0->1"); });
+  std::vector<Point> merged;
+  merged.reserve(points_.size());
+  std::unordered_map<std::string_view, u32> by_key(points_.size());
+  for (Run& run : runs_) {
+    const Point& point = merged.emplace_back(std::move(points_[run.point]));
+    const auto [entry, is_new] = by_key.try_emplace(point.key, merged.size() - 1);
+    if (!is_new) merged.pop_back();
+    run.point = entry->second;
+  }
+  points_ = std::move(merged);
+}
+
+void Counters::find_runs() {
+  std::vector<u32*> counters;
+  std::vector<Run> joined;
+  for (const Run& run : runs_) {
+    if (run.first.bits == 32) counters.push_back(static_cast<u32*>(run.first.data));
+    Run* last = joined.empty() ? nullptr : &joined.back();
+    if (last != nullptr && run.point == last->point + last->length && run.point % 64 != 0 &&
+        run.first.bits == last->first.bits && last->length < longest_run(run.first) &&
+        bit_address(run.first) == bit_address(last->first, last->length)) {
+      ++last->length;
+    } else {
+      joined.push_back(run);
+    }
+  }
+  runs_ = std::move(joined);
+  std::ranges::stable_sort(runs_, {}, [](const Run& run) { return run.first.bits; });
+
+  std::ranges::sort(counters);
+  for (u32* counter : counters) {
+    if (arrays_.empty() || counter > arrays_.back().data() + arrays_.back().size()) arrays_.emplace_back(counter, 0);
+    arrays_.back() = {arrays_.back().data(), counter + 1};
+  }
 }
 
 // A toggle is known by its signal. Anything else is known by the text of its line, and by its
@@ -65,21 +126,26 @@ void Counters::name_points(const fs::path& root) {
 
 void Counters::zero() {
   for (const std::span<u32> array : arrays_) std::ranges::fill(array, 0);
+  clear_marks_();
 }
 
 void Counters::restart() {
   zero();
-  for (const auto& [counter, value] : initial_) *counter = value;
+  restarted_ = true;
 }
 
 void Counters::collect(HitSet& hits, std::span<u64> counts) {
-  for (const Source& source : sources_) {
-    hits.words[source.point / 64] |= u64{*source.counter != 0} << source.point % 64;
-  }
-  if (!counts.empty()) {
-    for (const Source& source : sources_) counts[source.point] += *source.counter;
+  for (const Run& run : runs_) {
+    hits.words[run.point / 64] |= gather(run.first, run.length) << run.point % 64;
+    if (counts.empty() || run.first.bits != 32) continue;
+    for (u32 i = 0; i < run.length; ++i) counts[run.point + i] += static_cast<const u32*>(run.first.data)[i];
   }
   zero();
+  if (!std::exchange(restarted_, false)) return;
+  for (const auto& [point, count] : initial_) {
+    hits.add(point);
+    if (!counts.empty()) counts[point] += count;
+  }
 }
 
 }  // namespace rvscout

@@ -36,6 +36,10 @@ void serialize(Archive& archive, Failure& failure) {
   archive(failure.kind, failure.title, failure.detail, failure.cycle);
 }
 template <class Archive>
+void serialize(Archive& archive, Unchecked& unchecked) {
+  archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived);
+}
+template <class Archive>
 void serialize(Archive& archive, Outcome& outcome) {
   archive(outcome.cycles, outcome.instructions, outcome.packets, outcome.counts, outcome.failure, outcome.unchecked);
 }

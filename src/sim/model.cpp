@@ -13,11 +13,11 @@ Model::Model(const Built& built) : library_(dlopen(built.library.c_str(), RTLD_L
   void* entry = library_ ? dlsym(library_.get(), "rvscout_harness") : nullptr;
   if (entry == nullptr) throw ToolError("cannot load the model: {}", dlerror());
   api_ = reinterpret_cast<decltype(&rvscout_harness)>(entry)();
-  const auto listener = [](void* self, u32* counter, const char* const* fields, std::size_t count) {
-    static_cast<Counters*>(self)->add(counter, {fields, count});
+  const auto listener = [](void* self, const harness::Record& record, const char* const* fields, std::size_t count) {
+    static_cast<Counters*>(self)->add(record, {fields, count});
   };
   for (const harness::Port* port = api_->open(listener, &counters_); port->name != nullptr; ++port) ports_.push_back(*port);
-  counters_.finish(built.root);
+  counters_.finish(built.root, api_->clear_marks);
 }
 
 bool Model::has_port(std::string_view name) const {

@@ -10,6 +10,8 @@ namespace rvscout {
 Ports read_ports(Section& file);
 // [core], [csr] and [[custom]].
 Profile read_profile(Section& file, const Ports& ports);
+// [waiver].
+std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set);
 // [[memory]] and [generator].
 Constraints read_constraints(Section& file, const Profile& profile);
 

@@ -157,6 +157,7 @@ Profile read_profile(Section& file, const Ports& ports) {
     }
   }
   core.finish();
+  profile.waivers = read_waivers(file, profile.set());
   return profile;
 }
 

@@ -1,0 +1,173 @@
+#include "sim/fast/rewrite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "sim/fast/layout.hpp"
+
+namespace rvscout::fast {
+namespace {
+
+constexpr std::string_view kRoot = "Vtop___024root";
+
+// The new values of some words, from toggle blocks that follow each other.
+struct Stores {
+  std::map<u32, std::map<Origin, u64>> by_word;
+  std::optional<u32> segment;
+  bool ends_segment = false;
+};
+
+// Text, and then perhaps stores, which can be written only once the layout is known.
+struct Piece {
+  std::string text;
+  Stores stores;
+};
+
+class Rewriter {
+ public:
+  explicit Rewriter(std::string array) : array_(std::move(array)) {}
+
+  // Returns the number of the first line that it does not understand.
+  std::optional<std::size_t> read(const fs::path& path) {
+    const std::string text = read_file(path);
+    const std::vector<std::string_view> lines = split(text, "\n");
+    cold_ = path.stem().string().ends_with("Slow");
+    pieces_ = &files_[path];
+    pieces_->emplace_back();
+    for (std::size_t at = 0; at < lines.size();) {
+      const auto block = read_block(std::span(lines).subspan(at), array_);
+      if (!(block ? add_block(*block, indent_of(lines[at])) : add_line(lines[at]))) return at + 1;
+      at += block ? block->lines : 1;
+    }
+    return std::nullopt;
+  }
+
+  void write(const fs::path& dir) {
+    layout_.arrange();
+    for (const auto& [path, pieces] : files_) {
+      std::string text;
+      for (const Piece& piece : pieces) (text += piece.text) += render_stores(piece.stores);
+      write_file(path, text);
+    }
+    write_file(dir / "marks.inc", layout_.table(array_));
+  }
+
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
+ private:
+  struct Segment {
+    u32 number = 0;
+    std::size_t indent = 0;
+    std::size_t last_piece = 0;
+    std::set<u32> counters;
+  };
+
+  void append(std::string_view text) {
+    if (!pieces_->back().stores.by_word.empty()) pieces_->emplace_back();
+    (pieces_->back().text += text) += '\n';
+  }
+
+  std::string flag(u32 counter) { return fmt::format("vlSelf->marks.flags[{}]", layout_.flag(counter)); }
+
+  bool add_line(std::string_view line) {
+    const std::string_view statement = line.substr(indent_of(line));
+    if (statement.starts_with('}')) close_segments([&](const Segment& each) { return each.indent > indent_of(line); });
+    if (const auto counter = counter_increment(statement, array_)) {
+      append(flag(*counter) + " = 1;");
+      return true;
+    }
+    append(line);
+    // A function that is exported through the DPI gets only the whole model.
+    if (line.ends_with('{') && line.starts_with("void ") && line.find("(Vtop__Syms*") != std::string_view::npos) {
+      append("auto* const vlSelf = &vlSymsp->TOP;");
+    }
+    const auto has = [&](std::string_view word) { return line.find(word) != std::string_view::npos; };
+    return !(has(array_) || has("VL_COV_TOGGLE")) || has("__vlCover");
+  }
+
+  bool add_block(const Block& block, std::size_t indent) {
+    if (block.watches.empty()) {
+      std::string text = fmt::format("{{ const bool hit = {};", block.condition);
+      for (const u32 counter : block.counters) text += flag(counter) + " |= hit;";
+      append(text + "}");
+      return true;
+    }
+    // Verilator would see a bit change and change back, so we must look in between.
+    const std::size_t open = segments_.size();
+    close_segments([&](const Segment& each) { return each.counters.contains(block.watches[0].counter); });
+    if (!block.preamble.empty() || segments_.size() != open) append(block.preamble);
+    if (segments_.empty() || segments_.back().indent != indent) segments_.push_back({next_segment_++, indent});
+    Segment& segment = segments_.back();
+    segment.last_piece = pieces_->size() - 1;
+    segment.counters.insert(block.watches[0].counter);
+    Stores& stores = pieces_->back().stores;
+    if (!cold_) stores.segment = segment.number;
+    return std::ranges::all_of(block.watches, [&](const Watch& watch) {
+      const auto word = layout_.add(watch, block.two_way, stores.segment);
+      if (word) stores.by_word[*word][watch.value] |= watch.mask;
+      return word.has_value();
+    });
+  }
+
+  template <class Predicate>
+  void close_segments(Predicate&& ends) {
+    std::erase_if(segments_, [&](const Segment& segment) {
+      if (!ends(segment)) return false;
+      (*pieces_)[segment.last_piece].stores.ends_segment = true;
+      return true;
+    });
+  }
+
+  [[nodiscard]] std::string render_stores(const Stores& stores) const {
+    std::string text;
+    for (const auto& [word, origins] : stores.by_word) {
+      const std::string name = fmt::format("vlSelf->marks.now.w{}", word);
+      u64 kept = layout_.watched_bits(word);
+      text += name + " = ";
+      for (const auto& [origin, mask] : origins) {
+        text += render(origin, mask) + " | ";
+        kept &= ~mask;
+      }
+      text += kept == 0 ? "0;\n" : fmt::format("({:#x}ULL & {});\n", kept, name);
+    }
+    return stores.ends_segment ? text + layout_.look_for_changes(stores.segment) + "\n" : text;
+  }
+
+  std::string array_;
+  Layout layout_;
+  std::map<fs::path, std::vector<Piece>> files_;
+  std::vector<Piece>* pieces_ = nullptr;
+  std::vector<Segment> segments_;  // of the scopes that are open, the innermost last
+  u32 next_segment_ = 0;
+  bool cold_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> rewrite_model(const fs::path& dir) {
+  const fs::path header_path = dir / fmt::format("{}.h", kRoot);
+  std::string header = read_file(header_path);
+  const std::size_t type = header.find("\nclass ");
+  const std::size_t members = header.find("    // INTERNAL VARIABLES");
+  if (type == std::string::npos || members == std::string::npos) return header_path.filename();
+  const bool own_counters = header.find(" __Vcoverage[") != std::string::npos;
+  Rewriter rewriter(own_counters ? "vlSelf->__Vcoverage" : "vlSymsp->__Vcoverage");
+
+  std::set<fs::path> sources;
+  for (const fs::directory_entry& entry : fs::directory_iterator(dir)) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(kRoot) && name.ends_with(".cpp")) sources.insert(entry.path());
+  }
+  for (const fs::path& source : sources) {
+    if (const auto line = rewriter.read(source)) return fmt::format("{}, statement {}", source.filename().string(), *line);
+  }
+  if (!rewriter.layout().consistent()) return "a toggle that is counted in two ways";
+  rewriter.write(dir);
+  header.insert(members, "    RvscoutMarks marks;\n");
+  write_file(header_path, header.insert(type + 1, "#include \"marks.hpp\"\n" + rewriter.layout().declaration()));
+  return std::nullopt;
+}
+
+}  // namespace rvscout::fast
