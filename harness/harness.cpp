@@ -50,8 +50,9 @@ Records marked_records(Vtop___024root* vlSelf) {
   Records records(std::size(kMarks));
   for (const Mark& mark : kMarks) {
     auto* bytes = reinterpret_cast<std::uint8_t*>(mark.kind == Mark::rose ? marks.rose : marks.fell);
-    records[&COUNTERS[mark.counter]] = mark.kind == Mark::flag ? Record{&marks.flags[mark.index], 8, 0}
-                                                               : Record{bytes + mark.index / 8, 1, std::uint8_t(mark.index % 8)};
+    records[&COUNTERS[mark.counter]] = mark.kind == Mark::flag
+                                           ? Record{&marks.flags[mark.index], 8, 0}
+                                           : Record{bytes + mark.index / 8, 1, std::uint8_t(mark.index % 8)};
   }
   return records;
 }
@@ -169,7 +170,12 @@ void vl_fatal(const char* file, int line, const char* /*scope*/, const char* mes
 
 const rvscout::harness::Api* rvscout_harness() {
   using namespace rvscout::harness;
-  static const Api api{rvscout::harness::open, restart, [] { state.context->assertOn(true); }, eval, clear_marks, [] { return state.output.c_str(); },
+  static const Api api{rvscout::harness::open,
+                       restart,
+                       [] { state.context->assertOn(true); },
+                       eval,
+                       clear_marks,
+                       [] { return state.output.c_str(); },
                        [] { return state.place.c_str(); }};
   return &api;
 }

@@ -23,9 +23,7 @@ constexpr bool has_bit(u64 value, unsigned index) { return ((value >> index) & 1
 constexpr u64 low_mask(unsigned width) { return width >= 64 ? ~u64{0} : bit(width) - 1; }
 
 // For a width from 1 to 64.
-constexpr i64 sign_extend(u64 value, unsigned width) {
-  return static_cast<i64>(value << (64 - width)) >> (64 - width);
-}
+constexpr i64 sign_extend(u64 value, unsigned width) { return static_cast<i64>(value << (64 - width)) >> (64 - width); }
 
 // For an alignment that is a power of two.
 constexpr u64 align_down(u64 value, u64 alignment) { return value & ~(alignment - 1); }

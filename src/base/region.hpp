@@ -15,9 +15,7 @@ struct Region {
 
   [[nodiscard]] u64 end() const { return base + size; }
   [[nodiscard]] bool contains(u64 address) const { return address - base < size; }
-  [[nodiscard]] bool contains(u64 address, u64 bytes) const {
-    return bytes <= size && address - base <= size - bytes;
-  }
+  [[nodiscard]] bool contains(u64 address, u64 bytes) const { return bytes <= size && address - base <= size - bytes; }
   [[nodiscard]] bool overlaps(u64 address, u64 bytes) const {
     return size != 0 && (contains(address) || base - address < bytes);
   }

@@ -9,8 +9,8 @@ namespace rvscout {
 namespace {
 
 bool spent(const Budget& budget, const Totals& totals) {
-  return (budget.programs && totals.programs >= *budget.programs) || (budget.cycles && totals.cycles >= *budget.cycles) ||
-         (budget.seconds && totals.seconds >= *budget.seconds);
+  return (budget.programs && totals.programs >= *budget.programs) ||
+         (budget.cycles && totals.cycles >= *budget.cycles) || (budget.seconds && totals.seconds >= *budget.seconds);
 }
 
 }  // namespace
@@ -69,7 +69,8 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
 }
 
 void Campaign::add_finding(const Job& job, const Failure& failure) {
-  const auto known = std::ranges::find(findings_, failure.title, [](const Finding& each) { return each.failure.title; });
+  const auto known =
+      std::ranges::find(findings_, failure.title, [](const Finding& each) { return each.failure.title; });
   if (known != findings_.end()) {
     ++known->count;
     return;

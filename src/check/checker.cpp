@@ -49,7 +49,8 @@ bool Checker::retire(const Retirement& core) {
   if (ended_ || failure_) return false;
   cycle_ = core.cycle;
   interruption_.reset();
-  if (core[Field::pc_rdata] != hart_.pc()) [[unlikely]] follow_interrupt(core);
+  if (core[Field::pc_rdata] != hart_.pc()) [[unlikely]]
+    follow_interrupt(core);
   if (failure_) return false;
   const bool after_trap = retired_ != 0 && hart_.last().trap;
   const u32 enabled = profile_.interrupts.empty() ? 0 : hart_.enabled_interrupts();
@@ -86,7 +87,8 @@ void Checker::follow_interrupt(const Retirement& core) {
   }
   const u32 high = leading_here & timing_.ever_high();
   if (high == 0) return report("next pc", hex(profile_.isa, hart_.pc()), hex(profile_.isa, pc));
-  fail(Failure::Kind::mismatch, (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
+  fail(Failure::Kind::mismatch,
+       (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
        fmt::format("The core went to the handler at {} instead of {}.\n  pending  {}\n  enabled  {}\n",
                    hex(profile_.isa, pc), hex(profile_.isa, hart_.pc()), line_names(timing_.ever_high()),
                    line_names(enabled)),
@@ -107,8 +109,8 @@ void Checker::take_open_values(const Retirement& core) {
   known_ |= 1U << next.rs1 | 1U << next.rs2;
 
   if (next.op->action == Action::store_conditional) {
-    const bool failed = next.rd != 0 ? core[Field::rd_wdata] != 0
-                                     : fields_.has(Field::mem_wmask) && core[Field::mem_wmask] == 0;
+    const bool failed =
+        next.rd != 0 ? core[Field::rd_wdata] != 0 : fields_.has(Field::mem_wmask) && core[Field::mem_wmask] == 0;
     if (failed) hart_.drop_reservation();
   }
   if (next.op->cls == Class::csr && next.rd != 0 && core[Field::rd_addr] == next.rd) {
@@ -182,7 +184,8 @@ void Checker::compare_result(const Retirement& core, const Step& step) {
   // A failed store-conditional may give any code but zero.
   const bool any_code = op.action == Action::store_conditional && step.rd_value != 0 && value != 0;
   unchecked_.custom_results += op.cls == Class::custom ? 1 : 0;
-  if (any_code || op.cls == Class::custom || !expect(core, Field::rd_wdata, step.rd_value)) hart_.set_reg(step.rd, value);
+  if (any_code || op.cls == Class::custom || !expect(core, Field::rd_wdata, step.rd_value))
+    hart_.set_reg(step.rd, value);
 }
 
 // Cores give the byte's address or the word's, and may read more bytes than they need.
@@ -194,7 +197,9 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
     const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
     const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
     if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
-    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted, core[same_bytes ? data : mask])) return;
+    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
+               core[same_bytes ? data : mask]))
+      return;
     report(what, describe_bytes(profile_.isa, step.address, value, bytes),
            describe_bytes(profile_.isa, address, core[data], core[mask]));
   };

@@ -81,7 +81,8 @@ class Checker {
 
   // False if the values differ and a waiver accepts that.
   bool expect(const Retirement& core, Field field, u64 expected) {
-    if (core[field] == expected || !fields_.has(field)) [[likely]] return true;
+    if (core[field] == expected || !fields_.has(field)) [[likely]]
+      return true;
     if (waived(kFieldNames.at(index_of(field)), expected, core[field])) return false;
     report(field, expected, core[field]);
     return true;
@@ -104,7 +105,7 @@ class Checker {
   u64 retired_ = 0;
   u64 first_order_ = 0;
   u64 overwritten_ = 0;  // what the last instruction's rd held before
-  u32 known_ = 1;       // registers that have been written or read
+  u32 known_ = 1;        // registers that have been written or read
   u32 open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;
   std::optional<Interruption> interruption_;

@@ -25,12 +25,22 @@ bool Checker::waived(std::string_view field, u64 expected, u64 actual) {
   const Step& step = hart_.last();
   const Op* op = step.instruction.op;
   const u64 all = profile_.isa.mask();
-  const Terms terms{formats::kRdField.extract(step.bits), formats::kRs1Field.extract(step.bits),
-                    formats::kRs2Field.extract(step.bits), step.instruction.imm & all, step.csr(), step.rs1_value,
-                    step.rs2_value, step.address, index_of(step.mode), expected, actual, (actual - expected) & all};
+  const Terms terms{formats::kRdField.extract(step.bits),
+                    formats::kRs1Field.extract(step.bits),
+                    formats::kRs2Field.extract(step.bits),
+                    step.instruction.imm & all,
+                    step.csr(),
+                    step.rs1_value,
+                    step.rs2_value,
+                    step.address,
+                    index_of(step.mode),
+                    expected,
+                    actual,
+                    (actual - expected) & all};
   for (std::size_t i = 0; i < profile_.waivers.size() && step.fetched; ++i) {
     const Waiver& waiver = profile_.waivers[i];
-    if (!waiver.concerns(op != nullptr ? std::string_view(op->name) : "illegal", field) || !waiver.holds(terms)) continue;
+    if (!waiver.concerns(op != nullptr ? std::string_view(op->name) : "illegal", field) || !waiver.holds(terms))
+      continue;
     ++unchecked_.waived[i];
     return true;
   }
@@ -42,7 +52,8 @@ void Checker::time_out(u64 idle_cycles, u64 cycle) {
   if (ended_) return report(stores_.unmatched(~u64{0}));
   fail(Failure::Kind::hang, retired_ == 0 ? "nothing retires after reset" : "the core stops retiring",
        fmt::format("Nothing retired for {} cycles. Next is\n  {}\n", idle_cycles,
-                   describe(profile_.set(), hart_.pc(), memory_.read(hart_.pc(), instruction_size(memory_.read(hart_.pc(), 1))))),
+                   describe(profile_.set(), hart_.pc(),
+                            memory_.read(hart_.pc(), instruction_size(memory_.read(hart_.pc(), 1))))),
        cycle);
 }
 
@@ -68,7 +79,8 @@ void Checker::report(std::string_view what, const std::string& expected, const s
   if (retired_ == 0) return fail(Failure::Kind::mismatch, "wrong reset address", values, cycle_);
   const Step& step = hart_.last();
   std::string head = step.fetched ? describe(profile_.set(), step.pc, step.bits) : hex(profile_.isa, step.pc);
-  for (const auto& [reg, value] : {std::pair{step.instruction.rs1, step.rs1_value}, {step.instruction.rs2, step.rs2_value}}) {
+  for (const auto& [reg, value] :
+       {std::pair{step.instruction.rs1, step.rs1_value}, {step.instruction.rs2, step.rs2_value}}) {
     if (reg != 0) head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
   }
   fail(Failure::Kind::mismatch, fmt::format("{}: wrong {}", subject(step), what), head + "\n" + values, cycle_);
@@ -79,13 +91,14 @@ void Checker::report(const std::optional<StoreMatcher::Difference>& difference) 
   const auto show = [&](const std::optional<Write>& write) {
     return write ? describe_bytes(profile_.isa, write->address, write->data, write->mask) : "nothing";
   };
-  std::string detail = fmt::format("bus write:\n  expected  {}\n  core      {}\n", show(difference->stored),
-                                   show(difference->written));
+  std::string detail =
+      fmt::format("bus write:\n  expected  {}\n  core      {}\n", show(difference->stored), show(difference->written));
   if (!difference->stored) return fail(Failure::Kind::mismatch, "bus write with no store", detail, cycle_);
   const Write& store = *difference->stored;
-  fail(Failure::Kind::mismatch,
-       fmt::format("{}: {} bus write", profile_.set().decode(store.bits).op->name, difference->written ? "wrong" : "no"),
-       describe(profile_.set(), store.pc, store.bits) + "\n" + detail, cycle_);
+  fail(
+      Failure::Kind::mismatch,
+      fmt::format("{}: {} bus write", profile_.set().decode(store.bits).op->name, difference->written ? "wrong" : "no"),
+      describe(profile_.set(), store.pc, store.bits) + "\n" + detail, cycle_);
 }
 
 std::string Checker::history() const {

@@ -30,8 +30,8 @@ enum class Field : u8 {
   mem_wdata,
 };
 constexpr auto kFieldNames = std::to_array<std::string_view>(
-    {"order", "insn", "trap", "intr", "mode", "pc_rdata", "pc_wdata", "rs1_addr", "rs1_rdata", "rs2_addr",
-     "rs2_rdata", "rd_addr", "rd_wdata", "mem_addr", "mem_rmask", "mem_wmask", "mem_rdata", "mem_wdata"});
+    {"order", "insn", "trap", "intr", "mode", "pc_rdata", "pc_wdata", "rs1_addr", "rs1_rdata", "rs2_addr", "rs2_rdata",
+     "rd_addr", "rd_wdata", "mem_addr", "mem_rmask", "mem_wmask", "mem_rdata", "mem_wdata"});
 constexpr std::size_t kFieldCount = kFieldNames.size();
 // A waiver may also name this, for an instruction that the core counts although it traps.
 constexpr std::string_view kInstructionCount = "minstret";

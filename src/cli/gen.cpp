@@ -32,7 +32,8 @@ void generate(const Profile& profile, const Constraints& constraints, const GenA
       }
     }
   });
-  fmt::print("Wrote {} program{} for {} to {}\n", arguments.count, arguments.count == 1 ? "" : "s", profile.isa.name(), arguments.out);
+  fmt::print("Wrote {} program{} for {} to {}\n", arguments.count, arguments.count == 1 ? "" : "s", profile.isa.name(),
+             arguments.out);
   if (!profile.isa.untested.empty()) fmt::print("They leave out: {}\n", fmt::join(profile.isa.untested, ", "));
 }
 

@@ -12,7 +12,8 @@ namespace {
 
 Profile choose_profile(const IssArguments& arguments, const Program& program) {
   if (!arguments.target.empty()) return load_target(arguments.target).profile;
-  const std::string everything = fmt::format("rv{}imac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbs", program.xlen);
+  const std::string everything =
+      fmt::format("rv{}imac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbs", program.xlen);
   CoreOptions options;
   options.isa = Isa::parse(arguments.isa.empty() ? everything : arguments.isa);
   options.machine_mode = options.user_mode = options.isa.has(Ext::zicsr);
@@ -38,7 +39,8 @@ int iss_command(const IssArguments& arguments) {
     const Step& step = hart.step();
     if (arguments.trace) fmt::print("{}\n", describe(profile.set(), step));
     if (const std::optional<u64> code = exit_code(program, step)) {
-      fmt::print("{} after {} instructions\n", *code == 1 ? "Passed" : fmt::format("Failed its test {}", *code >> 1), count);
+      fmt::print("{} after {} instructions\n", *code == 1 ? "Passed" : fmt::format("Failed its test {}", *code >> 1),
+                 count);
       return *code == 1 ? kClean : kFindings;
     }
     if (is_dead_end(profile, step)) {

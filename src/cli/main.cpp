@@ -15,7 +15,8 @@ namespace {
 CLI::Validator whole_number(u64 lowest, u64 highest = std::numeric_limits<i64>::max()) {
   return {[=](std::string& text) -> std::string {
             const std::optional<i64> value = parse_integer(text);
-            if (!value || text.starts_with('-') || static_cast<u64>(*value) < lowest || static_cast<u64>(*value) > highest) {
+            if (!value || text.starts_with('-') || static_cast<u64>(*value) < lowest ||
+                static_cast<u64>(*value) > highest) {
               return fmt::format("found `{}`, but expected a whole number from {} to {}", text, lowest, highest);
             }
             text = std::to_string(static_cast<u64>(*value));
@@ -25,14 +26,16 @@ CLI::Validator whole_number(u64 lowest, u64 highest = std::numeric_limits<i64>::
 }
 
 template <class Field>
-CLI::Option* add_number(CLI::App& app, const std::string& name, Field& field, const std::string& help, CLI::Validator range) {
+CLI::Option* add_number(CLI::App& app, const std::string& name, Field& field, const std::string& help,
+                        CLI::Validator range) {
   return app.add_option(name, field, help)->transform(std::move(range))->type_name("N");
 }
 
 void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
   app.add_option("--out", arguments.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
   app.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
-  add_number(app, "--jobs", arguments.jobs, "Simulations at a time; the default is one a processor", whole_number(1, 1024));
+  add_number(app, "--jobs", arguments.jobs, "Simulations at a time; the default is one a processor",
+             whole_number(1, 1024));
   app.add_option("--source-dir", arguments.source_dir, "Take the RTL from this checkout of the core")->type_name("DIR");
   app.add_flag("--exact-counts", arguments.testbench.exact_counts, "Keep Verilator's own hit counts");
 }
@@ -69,12 +72,14 @@ class CommandLine {
     app.add_option("--strategy", search_.strategy, "How programs are chosen")
         ->check(CLI::IsMember(strategy_names()))
         ->capture_default_str();
-    add_number(app, "--seed", search_.seed, "The same seed gives the same run", whole_number(0, ~u64{0}))->capture_default_str();
+    add_number(app, "--seed", search_.seed, "The same seed gives the same run", whole_number(0, ~u64{0}))
+        ->capture_default_str();
     add_number(app, "--programs", search_.budget.programs, "Stop after this many programs", whole_number(1));
     add_number(app, "--cycles", search_.budget.cycles, "Stop after this many cycles", whole_number(1));
     app.add_option("--time", search_.budget.seconds, "Stop after this long, as in 90s, 5m or 8h; with no budget, 60s")
         ->check(CLI::PositiveNumber.description(""))
-        ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}).description(""))
+        ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
+                        .description(""))
         ->type_name("TIME");
     add_number(app, "--window", search_.window, "Programs in flight, which also limits --jobs", whole_number(1, 4096))
         ->capture_default_str();
@@ -85,7 +90,8 @@ class CommandLine {
   void add_check(CLI::App& app) {
     app.add_option("target", simulate_.target, kTargetHelp)->required();
     app.add_option("programs", programs_, "ELF files that end by storing 1 to `tohost`")->required();
-    add_number(app, "--max-instructions", simulate_.testbench.instruction_limit, "A longer program has hung", whole_number(1))
+    add_number(app, "--max-instructions", simulate_.testbench.instruction_limit, "A longer program has hung",
+               whole_number(1))
         ->capture_default_str();
     add_simulate_options(app, simulate_);
     app.callback([this] { status_ = check_command(simulate_, programs_); });
@@ -99,7 +105,8 @@ class CommandLine {
     add_number(app, "--count", gen_.count, "Programs", whole_number(1, 100'000'000))->capture_default_str();
     add_number(app, "--length", gen_.length, "Instructions in each body", whole_number(1, Generator::kLongestProgram))
         ->capture_default_str();
-    add_number(app, "--seed", gen_.seed, "The same seed gives the same files", whole_number(0, ~u64{0}))->capture_default_str();
+    add_number(app, "--seed", gen_.seed, "The same seed gives the same files", whole_number(0, ~u64{0}))
+        ->capture_default_str();
     add_number(app, "--jobs", gen_.jobs, "Threads; the default is one a processor", whole_number(1, 1024));
     app.add_option("--out", gen_.out, "Folder for the programs")->type_name("DIR")->required();
     app.add_flag("--overwrite", gen_.overwrite, "Write over programs that the folder holds");
@@ -116,7 +123,8 @@ class CommandLine {
     CLI::Option* target = app.add_option("--target", iss_.target, "Behave as this target does");
     app.add_option("--isa", iss_.isa, "The default is every extension that rvscout has")->excludes(target);
     app.add_flag("--trace", iss_.trace, "Print each instruction and what it did");
-    add_number(app, "--max-instructions", iss_.instruction_limit, "A longer program has hung", whole_number(1))->capture_default_str();
+    add_number(app, "--max-instructions", iss_.instruction_limit, "A longer program has hung", whole_number(1))
+        ->capture_default_str();
     app.callback([this] { status_ = iss_command(iss_); });
   }
 

@@ -3,10 +3,10 @@
 
 #include <csignal>
 
+#include "commands.hpp"
 #include "report/console.hpp"
 #include "report/files.hpp"
 #include "report/folder.hpp"
-#include "commands.hpp"
 
 namespace rvscout {
 namespace {
@@ -35,7 +35,8 @@ int simulate(const SimulateArguments& arguments, const Search* search, const std
   const auto listener = [&](const Job& job, const Outcome& outcome) {
     if (const std::string* path = std::get_if<std::string>(&job)) {
       progress.erase();
-      fmt::print("{} {}{}\n", outcome.failure ? "FAIL" : "pass", *path, outcome.failure ? ": " + outcome.failure->title : "");
+      fmt::print("{} {}{}\n", outcome.failure ? "FAIL" : "pass", *path,
+                 outcome.failure ? ": " + outcome.failure->title : "");
     }
     progress.update();
     return interrupted == 0;

@@ -59,7 +59,8 @@ std::string hazard_bin(const Profile& profile, const Cross<4>::Place& place) {
   const std::array<RegField Format::*, kHazards> fields{&Format::rs1, &Format::rs2, &Format::rd};
   const auto uses = [&](const Op& op) {
     // Without machine mode, CSRs are only read.
-    return (op.*fields.at(place[0])).present() && (op.cls != Class::csr || profile.machine_mode || place[0] == kOverwrite);
+    return (op.*fields.at(place[0])).present() &&
+           (op.cls != Class::csr || profile.machine_mode || place[0] == kOverwrite);
   };
   if (!has_op(profile, place[2], [](const Op& op) { return op.rd.present(); }) || !has_op(profile, place[3], uses)) {
     return "";
@@ -71,7 +72,8 @@ std::string hazard_bin(const Profile& profile, const Cross<4>::Place& place) {
 std::string branch_bin(const Profile& profile, const Cross<3>::Place& place) {
   const Op& op = profile.set().ops()[place[0]];
   if (op.cls != Class::branch && (op.cls != Class::jump || place[2] == 0)) return "";
-  return fmt::format("{} {} {}", op.name, place[1] != 0 ? "backward" : "forward", place[2] != 0 ? "taken" : "not-taken");
+  return fmt::format("{} {} {}", op.name, place[1] != 0 ? "backward" : "forward",
+                     place[2] != 0 ? "taken" : "not-taken");
 }
 
 bool misaligned_atomics_trap(const Profile& profile) {
@@ -88,7 +90,8 @@ std::string alignment_bin(const Profile& profile, const Cross<2>::Place& place) 
 std::string placement_bin(const Profile& profile, const Cross<3>::Place& place) {
   const bool exists = has_op(profile, place[0], [&](const Op& op) { return op.compressed() == (place[1] != 0); });
   if (!exists || !profile.isa.has(Ext::c)) return "";
-  return fmt::format("{} {}-bit on a {}", class_name(place[0]), place[1] != 0 ? 16 : 32, place[2] != 0 ? "half-word" : "word");
+  return fmt::format("{} {}-bit on a {}", class_name(place[0]), place[1] != 0 ? 16 : 32,
+                     place[2] != 0 ? "half-word" : "word");
 }
 
 bool can_raise(const Profile& profile, Cause cause, bool user, std::size_t cls) {
@@ -145,8 +148,10 @@ std::string protection_bin(const Profile& profile, const Cross<5>::Place& place)
       (matching == pmpcfg::kOff && config != 0) || (matching == pmpcfg::kNa4 && profile.pmp_grain > 4)) {
     return "";
   }
-  const bool allowed = pmp_allows(config, static_cast<Access>(1U << place[3]), place[4] != 0 ? Mode::user : Mode::machine);
-  const std::string entry = config == 0 ? "" : fmt::format(" {}{}", kPermissions.at(place[1]), place[2] != 0 ? " locked" : "");
+  const bool allowed =
+      pmp_allows(config, static_cast<Access>(1U << place[3]), place[4] != 0 ? Mode::user : Mode::machine);
+  const std::string entry =
+      config == 0 ? "" : fmt::format(" {}{}", kPermissions.at(place[1]), place[2] != 0 ? " locked" : "");
   return fmt::format("{}{} {} {} {}", kMatchings.at(place[0]), entry, mode_name(place[4]), kAccesses.at(place[3]),
                      allowed ? "allowed" : "refused");
 }

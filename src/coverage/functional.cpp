@@ -72,7 +72,8 @@ void Functional::observe(const Checker& checker, const Retirement& retirement, H
     if (op->cls == Class::branch) bins_.branch.hit(hits, op->id, step.instruction.imm < 0, step.taken);
     if (op->cls == Class::jump) bins_.branch.hit(hits, op->id, step.address < step.pc, true);
   }
-  recent_[count_++ % kRecent] = {step.rd, op != nullptr ? op->cls : Class::alu, retirement.cycle, retirement.fetch_waits};
+  recent_[count_++ % kRecent] = {step.rd, op != nullptr ? op->cls : Class::alu, retirement.cycle,
+                                 retirement.fetch_waits};
 }
 
 void Functional::break_chains() {

@@ -9,9 +9,16 @@
 namespace rvscout {
 namespace {
 
-constexpr auto kShortKeys = std::to_array<std::pair<std::string_view, std::string_view>>(
-    {{"filename", "f"}, {"lineno", "l"}, {"column", "n"}, {"hier", "h"}, {"comment", "o"}, {"linescov", "S"},
-     {"fsm_var", "Fv"}, {"fsm_from", "Ff"}, {"fsm_to", "Ft"}, {"fsm_tag", "Fg"}});
+constexpr auto kShortKeys = std::to_array<std::pair<std::string_view, std::string_view>>({{"filename", "f"},
+                                                                                          {"lineno", "l"},
+                                                                                          {"column", "n"},
+                                                                                          {"hier", "h"},
+                                                                                          {"comment", "o"},
+                                                                                          {"linescov", "S"},
+                                                                                          {"fsm_var", "Fv"},
+                                                                                          {"fsm_from", "Ff"},
+                                                                                          {"fsm_to", "Ft"},
+                                                                                          {"fsm_tag", "Fg"}});
 
 void append_field(std::string& key, std::string_view name, std::string_view value) {
   const auto* found = std::ranges::find(kShortKeys, name, &std::pair<std::string_view, std::string_view>::first);

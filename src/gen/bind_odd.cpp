@@ -39,7 +39,10 @@ std::optional<u32> absent_csr_access(Binding& b) {
   const std::vector<u16>& ops = b.drafter.ops(index_of(Class::csr));
   if (custom || optional || ops.empty() || b.profile.find_csr(number) != nullptr) return std::nullopt;
   const Op& op = b.profile.set().ops()[b.rng.pick(ops)];
-  return (random_operands(op, b.rng) & ~op.reserved_bits & ~op.imm.insert(0xfff)) | op.imm.insert(number);
+  const u32 named = b.registers.writable() | 1;
+  const auto rd = static_cast<u8>(b.rng.pick_bit(named));
+  const auto rs1 = static_cast<u8>(b.rng.pick_bit(named));
+  return Instruction{&op, rd, rs1, 0, static_cast<i64>(b.rng.below(32) << 12 | number)}.encode();
 }
 
 // Its reserved rd field names a register that we can afford to lose, should the core write it.

@@ -15,8 +15,8 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
     open_results.push_back(core.result_is_open(op));
     if (!drafter.allows(op)) continue;
     const bool computes = op.action == Action::compute;
-    const bool loads_register = (op.action == Action::load || op.name.starts_with("amoor")) &&
-                                op.bytes == core.isa.xlen / 8;
+    const bool loads_register =
+        (op.action == Action::load || op.name.starts_with("amoor")) && op.bytes == core.isa.xlen / 8;
     const bool reads_csr = &op == basics.csrrs && core.machine_mode;
     if (!op.compressed() && !open_results.back() && (computes || loads_register || reads_csr)) producers.push_back(&op);
     const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;

@@ -13,7 +13,7 @@ namespace rvscout {
 struct Constraints {
   Constraints() { weights.fill(1); }
 
-  std::vector<Region> memory;              // where code and data may go; the regions do not overlap
+  std::vector<Region> memory;               // where code and data may go; the regions do not overlap
   std::array<float, kKindCount> weights{};  // multiply every recipe's; 0 bans the kind
   EnumSet<Knob> banned_knobs;
   std::vector<std::string> banned_ops;

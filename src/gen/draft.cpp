@@ -63,8 +63,7 @@ void Drafter::Choices::add(const Op& op) {
   by_size[op.compressed() ? 1 : 0].push_back(op.id);
 }
 
-Drafter::Drafter(const Profile& profile, const Constraints& constraints)
-    : banned_knobs_(constraints.banned_knobs) {
+Drafter::Drafter(const Profile& profile, const Constraints& constraints) : banned_knobs_(constraints.banned_knobs) {
   if (profile.interrupts.empty()) banned_knobs_.add(Knob::interrupt);
   const auto banned = [&](std::string_view name) { return std::ranges::count(constraints.banned_ops, name) != 0; };
   for (const Op& op : profile.set().ops()) {

@@ -21,7 +21,7 @@ struct OperandDraft {
 };
 
 struct Item {
-  u64 seed = 0;  // of every remaining choice
+  u64 seed = 0;    // of every remaining choice
   u16 twists = 0;  // the per-item knobs that came up
   u16 op = 0;      // for a class, and for a call
   Kind kind{};

@@ -32,10 +32,9 @@ Basics::Basics(const InstructionSet& set)
       fence_i(set.find("fence.i")) {}
 
 const std::vector<std::string_view>& Basics::required() {
-  static const std::vector<std::string_view> names{"add",  "addi", "addiw", "auipc", "beq",   "bne",    "blt",
-                                                   "jal",  "jalr", "lui",   "slli",  "srli",  "lw",     "sw",
-                                                   "ld",   "sd",   "csrrw", "csrrs", "csrrc", "csrrsi", "csrrci",
-                                                   "mret"};
+  static const std::vector<std::string_view> names{"add",   "addi",  "addiw", "auipc",  "beq",    "bne", "blt", "jal",
+                                                   "jalr",  "lui",   "slli",  "srli",   "lw",     "sw",  "ld",  "sd",
+                                                   "csrrw", "csrrs", "csrrc", "csrrsi", "csrrci", "mret"};
   return names;
 }
 
@@ -52,7 +51,7 @@ void Emitter::begin(Region first_extent, const std::vector<Region>& bus_errors) 
   program.schedule = {};
   program.schedule.errors = bus_errors;
   program.entry = first_extent.base;
-  program.body_instructions = program.steps = 0;
+  program.body_instructions = 0;
   content = Content::frame;
   known = 1;
   extent_ = first_extent;
@@ -80,7 +79,7 @@ void Emitter::place_bytes(std::span<const u8> code) {
 
 const Step& Emitter::step() {
   const Step& done = hart.step();
-  ++program.steps;
+  ++program.schedule.steps;
   const u32 rd = 1U << done.rd;
   known = done.unknown == 0 ? known | rd : known & ~rd;
   history_ = history_ << 8 | done.rd;

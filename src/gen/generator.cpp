@@ -122,7 +122,7 @@ const Program& Generator::finish() {
   b.registers.fold_all();
   emit_end(b);
   Program& program = b.emitter.program;
-  if (b.setting.reset) program.schedule.reset_at = 1 + b.rng.below(program.steps / 2);
+  if (b.setting.reset) program.schedule.reset_at = 1 + b.rng.below(program.schedule.steps / 2);
   if (program.schedule.wakes == 0) program.schedule.wake_line = program.schedule.wake_after = 0;
   return program;
 }

@@ -37,7 +37,7 @@ class GuardedArea {
   Emitter& emitter_;
   const Layout& layout_;
   DataPool& data_;
-  const Op* short_nop_;  // null without compressed instructions
+  const Op* short_nop_;       // null without compressed instructions
   std::vector<u64> entries_;  // empty until the area is first used
   u64 next_routine_ = 0;
 };

@@ -74,13 +74,13 @@ struct KnobInfo {
 
 // Under `random` every feature is on, and registers, values and immediates are uniform.
 constexpr auto kKnobs = std::to_array<KnobInfo>({
-    {"taken", 128, 255},     {"backward", 128, 255},     {"far", 128, 255},        {"misaligned", 32, 160},
-    {"alias", 64, 255},      {"stride", 64, 255},        {"guarded", 64, 255},     {"user", 128, 255},
-    {"interrupt", 16, 96},   {"pulse", 128, 255},        {"aimed", 0, 160},        {"compressed", 128, 255},
-    {"focus", 0, 255},       {"dependent", 0, 255},      {"back_to_back", 0, 255}, {"overwrite", 0, 160},
-    {"same", 0, 64},         {"zero", 0, 48},            {"fresh", 64, 255},       {"corner", 0, 255},
-    {"small", 0, 160},       {"fetch_stall", 64, 200},   {"data_stall", 64, 255},  {"long_stall", 32, 128},
-    {"vectored", 128, 255},  {"nested", 128, 255},       {"reset", 16, 48},
+    {"taken", 128, 255},    {"backward", 128, 255},   {"far", 128, 255},        {"misaligned", 32, 160},
+    {"alias", 64, 255},     {"stride", 64, 255},      {"guarded", 64, 255},     {"user", 128, 255},
+    {"interrupt", 16, 96},  {"pulse", 128, 255},      {"aimed", 0, 160},        {"compressed", 128, 255},
+    {"focus", 0, 255},      {"dependent", 0, 255},    {"back_to_back", 0, 255}, {"overwrite", 0, 160},
+    {"same", 0, 64},        {"zero", 0, 48},          {"fresh", 64, 255},       {"corner", 0, 255},
+    {"small", 0, 160},      {"fetch_stall", 64, 200}, {"data_stall", 64, 255},  {"long_stall", 32, 128},
+    {"vectored", 128, 255}, {"nested", 128, 255},     {"reset", 16, 48},
 });
 constexpr std::size_t kKnobCount = kKnobs.size();
 static_assert(kKnobCount == index_of(Knob::reset) + 1);

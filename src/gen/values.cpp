@@ -9,9 +9,9 @@ u64 corner_value(unsigned width, Rng& rng) {
   const u64 one = bit((draw >> 8 & 0xffff) * width >> 16);
   const u64 inner_sign = bit((8U << (draw >> 24 & 0xff) % 3) - 1);  // of a byte, half or word
   const u64 stripes = (draw & 0x100) != 0 ? 0x5555555555555555 : 0xaaaaaaaaaaaaaaaa;
-  const std::array<u64, 16> corners{0,    1,    ~u64{0}, sign, sign - 1, 0,          ~u64{0},     sign,
-                                    sign - 1, one, ~one, one - 1, -one,  inner_sign - (draw >> 63), -inner_sign,
-                                    stripes};
+  const std::array<u64, 16> corners{0,           1,        ~u64{0}, sign, sign - 1, 0,    ~u64{0},
+                                    sign,        sign - 1, one,     ~one, one - 1,  -one, inner_sign - (draw >> 63),
+                                    -inner_sign, stripes};
   return corners[draw % corners.size()];
 }
 

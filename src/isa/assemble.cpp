@@ -82,11 +82,20 @@ void read_operand(Instruction& instruction, char letter, Operands& operands) {
   }
 }
 
+// An atomic's name may end in its ordering.
+Instruction read_mnemonic(const InstructionSet& set, std::string_view name) {
+  for (const auto& [suffix, ordering] : {std::pair<std::string_view, i64>{".rl", 1}, {".aq", 2}, {".aqrl", 3}}) {
+    const Op* op = name.ends_with(suffix) ? set.find(name.substr(0, name.size() - suffix.size())) : nullptr;
+    if (op != nullptr && op->is_atomic()) return {op, 0, 0, 0, ordering};
+  }
+  return {set.find(name)};
+}
+
 // Rewrites a pseudo-instruction's words as the real instruction's.
 void expand_pseudo(std::vector<std::string_view>& words) {
-  static const std::map<std::string_view, std::string_view> kCsrWrites{
-      {"csrw", "csrrw"},   {"csrs", "csrrs"},   {"csrc", "csrrc"},
-      {"csrwi", "csrrwi"}, {"csrsi", "csrrsi"}, {"csrci", "csrrci"}};
+  static const std::map<std::string_view, std::string_view> kCsrWrites{{"csrw", "csrrw"},   {"csrs", "csrrs"},
+                                                                       {"csrc", "csrrc"},   {"csrwi", "csrrwi"},
+                                                                       {"csrsi", "csrrsi"}, {"csrci", "csrrci"}};
   const auto append = [&](std::string_view name, std::initializer_list<std::string_view> more) {
     words[0] = name;
     words.insert(words.end(), more);
@@ -120,8 +129,8 @@ std::vector<u32> assemble(const InstructionSet& set, std::string_view line) {
   std::vector<u32> code;
   if (words[0] == ".word") {
     const auto bits = static_cast<u32>(operands.number_below(i64{1} << 32));
-    code.push_back(operands.expect(instruction_size(bits) == 4 ? std::optional(bits) : std::nullopt,
-                                   "a 32-bit instruction"));
+    code.push_back(
+        operands.expect(instruction_size(bits) == 4 ? std::optional(bits) : std::nullopt, "a 32-bit instruction"));
   } else if (words[0] == "li") {
     const u8 rd = operands.reg(set.find("addi")->rd);
     const i64 value = operands.number();
@@ -129,7 +138,7 @@ std::vector<u32> assemble(const InstructionSet& set, std::string_view line) {
     ConstantLoader(set).load(rd, operands.expect(fits ? std::optional(value) : std::nullopt, "a 32-bit value"),
                              [&](const Instruction& each) { code.push_back(each.encode()); });
   } else {
-    Instruction instruction{set.find(words[0])};
+    Instruction instruction = read_mnemonic(set, words[0]);
     if (instruction.op == nullptr) {
       throw InputError("`{}`: {} has no instruction `{}`", line, set.isa().name(), words[0]);
     }

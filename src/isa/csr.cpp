@@ -13,14 +13,13 @@ namespace {
 
 const std::map<u16, std::string>& names() {
   static const auto table = [] {
-    std::map<u16, std::string> all{
-        {mstatus, "mstatus"},   {misa, "misa"},           {mie, "mie"},
-        {mtvec, "mtvec"},       {menvcfg, "menvcfg"},     {mcounteren, "mcounteren"},
-        {mstatush, "mstatush"}, {menvcfgh, "menvcfgh"},   {mcountinhibit, "mcountinhibit"},
-        {mscratch, "mscratch"}, {mepc, "mepc"},           {mcause, "mcause"},
-        {mtval, "mtval"},       {mip, "mip"},             {mvendorid, "mvendorid"},
-        {marchid, "marchid"},   {mimpid, "mimpid"},       {mhartid, "mhartid"},
-        {mconfigptr, "mconfigptr"}};
+    std::map<u16, std::string> all{{mstatus, "mstatus"},      {misa, "misa"},         {mie, "mie"},
+                                   {mtvec, "mtvec"},          {menvcfg, "menvcfg"},   {mcounteren, "mcounteren"},
+                                   {mstatush, "mstatush"},    {menvcfgh, "menvcfgh"}, {mcountinhibit, "mcountinhibit"},
+                                   {mscratch, "mscratch"},    {mepc, "mepc"},         {mcause, "mcause"},
+                                   {mtval, "mtval"},          {mip, "mip"},           {mvendorid, "mvendorid"},
+                                   {marchid, "marchid"},      {mimpid, "mimpid"},     {mhartid, "mhartid"},
+                                   {mconfigptr, "mconfigptr"}};
     for (u16 n = 0; n < 32; ++n) {
       const std::string base = n < 3 ? std::array{"cycle", "time", "instret"}.at(n) : fmt::format("hpmcounter{}", n);
       all[cycle + n] = base;

@@ -20,9 +20,7 @@ struct RegField {
   [[nodiscard]] constexpr bool present() const { return ordinary != 0; }
   [[nodiscard]] constexpr u8 extract(u32 bits) const { return base + ((bits >> shift) & mask); }
   [[nodiscard]] constexpr u32 insert(unsigned reg) const { return ((reg - base) & mask) << shift; }
-  [[nodiscard]] constexpr RegField without(u32 registers) const {
-    return {shift, mask, base, ordinary & ~registers};
-  }
+  [[nodiscard]] constexpr RegField without(u32 registers) const { return {shift, mask, base, ordinary & ~registers}; }
 };
 
 // An immediate whose bits are scattered over the instruction.
@@ -114,9 +112,7 @@ struct Format {
   [[nodiscard]] constexpr bool tied() const {
     return rd.present() && rs1.present() && rd.shift == rs1.shift && rd.mask == rs1.mask && rd.base == rs1.base;
   }
-  [[nodiscard]] constexpr bool imm_may_be_zero() const {
-    return (reserved_if_zero & kImm) == 0 && !hint_if_imm_zero;
-  }
+  [[nodiscard]] constexpr bool imm_may_be_zero() const { return (reserved_if_zero & kImm) == 0 && !hint_if_imm_zero; }
 };
 
 // The formats of 32-bit instructions.

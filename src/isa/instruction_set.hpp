@@ -58,7 +58,7 @@ class InstructionSet {
 
   Isa isa_;
   std::vector<Op> ops_;
-  std::vector<u16> first_;              // by key: where its candidates start
+  std::vector<u16> first_;             // by key: where its candidates start
   std::vector<const Op*> candidates_;  // null-terminated runs, most specific op first
 };
 

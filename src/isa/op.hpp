@@ -14,11 +14,26 @@ namespace rvscout {
 
 // The opcode and function-code classes that recipes weigh and coverage crosses.
 enum class Class : u8 {
-  alu, alu_imm, upper, shift, mul, div, bitmanip, load, store, atomic, branch, jump, csr, fence, system, custom
+  alu,
+  alu_imm,
+  upper,
+  shift,
+  mul,
+  div,
+  bitmanip,
+  load,
+  store,
+  atomic,
+  branch,
+  jump,
+  csr,
+  fence,
+  system,
+  custom
 };
-constexpr auto kClassNames = std::to_array<std::string_view>(
-    {"alu", "alu_imm", "upper", "shift", "mul", "div", "bitmanip", "load", "store", "atomic", "branch", "jump",
-     "csr", "fence", "system", "custom"});
+constexpr auto kClassNames =
+    std::to_array<std::string_view>({"alu", "alu_imm", "upper", "shift", "mul", "div", "bitmanip", "load", "store",
+                                     "atomic", "branch", "jump", "csr", "fence", "system", "custom"});
 constexpr std::size_t kClassCount = kClassNames.size();
 
 // What the reference model does. `a` is rs1, and `b` is rs2 or the immediate.

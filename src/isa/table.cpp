@@ -15,8 +15,7 @@ void Builder::row(std::string_view name, std::string_view pattern, const Format&
   ops.push_back({Encoding::parse(pattern).value(), meaning, format, std::string(name), cls, needs_, only_xlen_});
 }
 
-void Builder::row(std::string_view name, std::string_view pattern, const Format& format,
-                  std::string_view expansion) {
+void Builder::row(std::string_view name, std::string_view pattern, const Format& format, std::string_view expansion) {
   const Op base = ops.at(std::ranges::find(ops, expansion, &Op::name) - ops.begin());
   row(name, pattern, format, base.cls, base);
   ops.back().needs.add(base.needs);

@@ -19,8 +19,7 @@ class Builder {
  public:
   // The rows that follow need these extensions, and this XLEN unless it is 0.
   void section(ExtSet needs, u8 only_xlen = 0);
-  void row(std::string_view name, std::string_view pattern, const Format& format, Class cls,
-           const Meaning& meaning);
+  void row(std::string_view name, std::string_view pattern, const Format& format, Class cls, const Meaning& meaning);
   // A compressed op, with the class and meaning of the one that it expands to.
   void row(std::string_view name, std::string_view pattern, const Format& format, std::string_view expansion);
 

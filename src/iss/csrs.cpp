@@ -53,7 +53,8 @@ void Csrs::store(u16 number, Value value) {
   }
   Value& slot = values_[profile_->csr_index(number)];
   if (number == csr::mcountinhibit) {
-    if (has_bit(slot.unknown, 2)) instret_.unknown = ~u64{0};
+    // Cores differ on whether the instruction that starts or stops the count is itself counted.
+    if (has_bit(slot.unknown | (slot.bits ^ value.bits), 2)) instret_.unknown = ~u64{0};
     counting_ = has_bit(value.bits, 2) ? 0 : 1;
   }
   slot = value;

@@ -167,8 +167,8 @@ bool Hart::check_data(Access access) {
   step_.data_checked = true;
   const u64 second_address = (address + first) & mask_;
   const unsigned second = op.bytes - first;
-  const bool first_ok = check_part(address, first, access) &&
-                        (op.action != Action::amo || !bus_fails(address, first, kRead));
+  const bool first_ok =
+      check_part(address, first, access) && (op.action != Action::amo || !bus_fails(address, first, kRead));
   const bool try_second = second != 0 && (first_ok || profile_.misaligned == Misaligned::split_both);
   const bool second_ok = try_second && check_part(second_address, second, access);
   if (first_ok && (second == 0 || second_ok)) return true;

@@ -28,8 +28,7 @@ constexpr bool pmp_allows(u8 config, Access access, Mode mode) {
 }
 
 // `rules` is in priority order, for a core that implements PMP.
-inline PmpVerdict check_pmp(const std::vector<PmpRule>& rules, u64 address, unsigned size, Access access,
-                            Mode mode) {
+inline PmpVerdict check_pmp(const std::vector<PmpRule>& rules, u64 address, unsigned size, Access access, Mode mode) {
   for (const PmpRule& rule : rules) {
     if (!rule.region.overlaps(address, size)) continue;
     return {rule.region.contains(address, size) && pmp_allows(rule.config, access, mode), rule.config};

@@ -13,8 +13,8 @@ void gemm(View& sum, char a_form, const ConstView& a, char b_form, const ConstVi
   // The other processors are for the simulators, and threads would change the order of the sums.
   omp_set_num_threads(1);
   const Index depth = a_form == 'T' ? a.rows() : a.cols();
-  if (dnnl_sgemm(a_form, b_form, sum.rows(), sum.cols(), depth, 1, a.data(), a.outerStride(), b.data(), b.outerStride(), 1,
-                 sum.data(), sum.outerStride()) != dnnl_success) {
+  if (dnnl_sgemm(a_form, b_form, sum.rows(), sum.cols(), depth, 1, a.data(), a.outerStride(), b.data(), b.outerStride(),
+                 1, sum.data(), sum.outerStride()) != dnnl_success) {
     throw ToolError("oneDNN cannot multiply matrices on this processor");
   }
 }

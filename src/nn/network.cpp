@@ -16,8 +16,15 @@ void apply_sigmoid(Block block) {
 
 Network::Network(const Shape& shape, Rng& rng) : hidden_(shape.hidden) {
   const Index h = hidden_;
-  extents_ = {{{0, shape.inputs, 3 * h}, {0, h, 2 * h}, {0, h, h}, {0, 1, 3 * h}, {0, h, 4 * h}, {0, h, 4 * h},
-               {0, 1, 4 * h}, {0, h, shape.outputs}, {0, 1, shape.outputs}}};
+  extents_ = {{{0, shape.inputs, 3 * h},
+               {0, h, 2 * h},
+               {0, h, h},
+               {0, 1, 3 * h},
+               {0, h, 4 * h},
+               {0, h, 4 * h},
+               {0, 1, 4 * h},
+               {0, h, shape.outputs},
+               {0, 1, shape.outputs}}};
   Index size = 0;
   for (Extent& extent : extents_) extent.offset = std::exchange(size, size + extent.rows * extent.columns);
   weights.resize(size);

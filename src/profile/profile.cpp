@@ -6,9 +6,8 @@ namespace {
 u64 misa_value(const CoreOptions& core) {
   const auto letter = [](char name, bool present) { return present ? bit(name - 'a') : 0; };
   const Isa& isa = core.isa;
-  return u64{isa.xlen / 32} << (isa.xlen - 2) | letter(isa.embedded ? 'e' : 'i', true) |
-         letter('m', isa.has(Ext::m)) | letter('a', isa.has(Ext::a)) | letter('c', isa.has(Ext::c)) |
-         letter('u', core.user_mode);
+  return u64{isa.xlen / 32} << (isa.xlen - 2) | letter(isa.embedded ? 'e' : 'i', true) | letter('m', isa.has(Ext::m)) |
+         letter('a', isa.has(Ext::a)) | letter('c', isa.has(Ext::c)) | letter('u', core.user_mode);
 }
 
 }  // namespace

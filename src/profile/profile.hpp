@@ -92,9 +92,12 @@ class Profile : public CoreOptions {
 
   // Whether the core may leave another value in the op's rd than the model does.
   [[nodiscard]] bool result_is_open(const Op& op) const {
-    return std::ranges::any_of(waivers, [&](const Waiver& waiver) {
-      return waiver.concerns(op.name, "rd_addr") || waiver.concerns(op.name, "rd_wdata") || waiver.concerns(op.name, "trap");
-    }) || op.cls == Class::custom;
+    return std::ranges::any_of(waivers,
+                               [&](const Waiver& waiver) {
+                                 return waiver.concerns(op.name, "rd_addr") || waiver.concerns(op.name, "rd_wdata") ||
+                                        waiver.concerns(op.name, "trap");
+                               }) ||
+           op.cls == Class::custom;
   }
 
   [[nodiscard]] const std::vector<CsrSpec>& csrs() const { return csrs_; }

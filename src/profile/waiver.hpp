@@ -12,8 +12,8 @@ namespace rvscout {
 
 // What a waiver's condition can ask about. `rd`, `rs1` and `rs2` are the bits of those fields.
 enum class Term : u8 { rd, rs1, rs2, imm, csr, rs1_value, rs2_value, address, mode, expected, actual, difference };
-constexpr auto kTermNames = std::to_array<std::string_view>(
-    {"rd", "rs1", "rs2", "imm", "csr", "rs1_value", "rs2_value", "address", "mode", "expected", "actual", "difference"});
+constexpr auto kTermNames = std::to_array<std::string_view>({"rd", "rs1", "rs2", "imm", "csr", "rs1_value", "rs2_value",
+                                                             "address", "mode", "expected", "actual", "difference"});
 using Terms = std::array<u64, kTermNames.size()>;
 
 // (term & mask) is, or is not, from `low` to `high`.

@@ -15,6 +15,18 @@ namespace {
 // Flat images bridge gaps up to this size.
 constexpr u64 kFlatGap = u64{4} << 20;
 
+// Debian 12's assembler knows no newer extensions than these, so their instructions go as bytes.
+std::string assembler_isa(Isa isa) {
+  const Isa full = std::exchange(isa, {isa.xlen, isa.embedded});
+  for (const Ext each : {Ext::m, Ext::c, Ext::zicsr, Ext::zifencei, Ext::zmmul, Ext::zba, Ext::zbb, Ext::zbc, Ext::zbs}) {
+    if (full.has(each)) isa.extensions.add(each);
+  }
+  if (full.has(Ext::zaamo) || full.has(Ext::zalrsc)) isa.extensions.add(Ext::a);
+  return isa.name();
+}
+
+bool assembler_knows(const Op& op) { return !op.needs.has(Ext::zicond) && !op.needs.has(Ext::zcb); }
+
 class Listing {
  public:
   Listing(const Program& program, const InstructionSet& set) : program_(program), set_(set) {
@@ -29,7 +41,7 @@ class Listing {
   std::string write() {
     const std::vector<Segment> segments = program_.segments(kFlatGap);
     const Isa& isa = set_.isa();
-    line("# riscv64-unknown-elf-as -march={} -o program.o program.S", isa.name());
+    line("# riscv64-unknown-elf-as -march={} -o program.o program.S", assembler_isa(isa));
     std::string starts;
     for (std::size_t i = 1; i < segments.size(); ++i) {
       starts += fmt::format(" --section-start=.part{}={:#x}", i, segments[i].address);
@@ -40,7 +52,7 @@ class Listing {
     for (std::size_t i = 0; i < segments.size(); ++i) {
       // With compression on, a section may start and end on a half-word.
       select_compression(isa.has(Ext::c));
-      line("\n  .section {}, \"awx\"", i == 0 ? ".text.init" : fmt::format(".part{}", i));
+      line("\n  .section {}, \"ax\"", i == 0 ? ".text.init" : fmt::format(".part{}", i));
       u64 at = segments[i].address;
       for (const Span& span : segments[i].spans) {
         if (span.address != at) line("  .zero {}", span.address - at);
@@ -86,7 +98,7 @@ class Listing {
   void write_instruction(u64 address, u32 bits) {
     const unsigned size = instruction_size(bits);
     const std::string text = disassemble(set_, bits);
-    if (reassembles(set_, bits)) {
+    if (reassembles(set_, bits) && assembler_knows(*set_.decode(bits).op)) {
       select_compression(size == 2);
       line("  {:<36} # {:08x}", text, address);
     } else {

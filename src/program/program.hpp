@@ -41,7 +41,6 @@ struct Program {
   std::vector<Span> spans;
   Schedule schedule;
   u64 body_instructions = 0;  // emitted; 0 for a program that we did not generate
-  u64 steps = 0;              // that it takes with no interrupts; 0 likewise
 
   static constexpr u64 kFromhostOffset = 8;
 

@@ -33,6 +33,7 @@ struct Cue {
 
 struct Schedule {
   u64 seed = 0;  // of the stalls and the core's power-on state
+  u64 steps = 0;  // instructions that the program takes with no interrupts; 0 if unknown
   std::vector<Cue> cues;
   std::vector<Region> errors;  // the bus fails these kinds of access here
   u64 acknowledge = 0;         // a store here lowers the line named by its low five bits; 0 for none

@@ -29,11 +29,12 @@ std::string findings(const Campaign& campaign, const std::vector<std::string>& t
   const fs::path& out = campaign.options().out;
   std::string text = counted(all.size(), "finding") + ":\n";
   for (std::size_t i = 0; i < std::min(all.size(), kListed); ++i) {
-    text += fmt::format("  {}  {}: {} ({})\n", (out / all[i].dir).string(), all[i].failure.kind_name(), all[i].failure.title,
-                        counted(all[i].count, "program"));
+    text += fmt::format("  {}  {}: {} ({})\n", (out / all[i].dir).string(), all[i].failure.kind_name(),
+                        all[i].failure.title, counted(all[i].count, "program"));
   }
   if (all.size() > kListed) text += "  and more, in summary.json\n";
-  text += fmt::format("\nThe first, {}:\n{}\nTo run it again: rvscout check", all[0].failure.title, all[0].failure.detail);
+  text +=
+      fmt::format("\nThe first, {}:\n{}\nTo run it again: rvscout check", all[0].failure.title, all[0].failure.detail);
   for (const std::string& word : target_arguments) text += " " + shell_word(word);
   return text + " " + shell_word(out / all[0].dir / "program.elf") + "\n";
 }
@@ -50,7 +51,9 @@ std::string waivers(const Campaign& campaign) {
 
 std::string coverage(const Tally& tally) {
   const auto row = [](std::string_view name, const Ratio& ratio) {
-    return ratio.total == 0 ? "" : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio), counted(ratio.covered, ""), counted(ratio.total, ""));
+    return ratio.total == 0 ? ""
+                            : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio),
+                                          counted(ratio.covered, ""), counted(ratio.total, ""));
   };
   std::string text = "Coverage:\n" + row("code", tally.code());
   for (const auto& [kind, ratio] : tally.by_kind()) {
@@ -99,9 +102,11 @@ std::string limits(const Campaign& campaign) {
   }
   list("fields that the trace lacks", absent);
   const Unchecked& unchecked = campaign.unchecked();
-  if (unchecked.custom_results != 0) text += fmt::format("  {} of custom instructions\n", counted(unchecked.custom_results, "result"));
+  if (unchecked.custom_results != 0)
+    text += fmt::format("  {} of custom instructions\n", counted(unchecked.custom_results, "result"));
   if (unchecked.csr_reads != 0) {
-    text += fmt::format("  {} whose value the specification leaves to the core\n", counted(unchecked.csr_reads, "CSR read"));
+    text += fmt::format("  {} whose value the specification leaves to the core\n",
+                        counted(unchecked.csr_reads, "CSR read"));
   }
   return text.empty() ? "" : "\nUntested or unchecked:\n" + text;
 }
@@ -127,8 +132,9 @@ std::string closing_summary(const Campaign& campaign, const std::vector<std::str
   const Totals& totals = campaign.totals();
   return fmt::format("{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\n", campaign.target().name,
                      counted(totals.programs, "program"), counted(totals.instructions, "instruction"),
-                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign, target_arguments) + waivers(campaign),
-                     coverage(campaign.tally()), holes(campaign), limits(campaign), campaign.options().out.string());
+                     counted(totals.cycles, "cycle"), totals.seconds,
+                     findings(campaign, target_arguments) + waivers(campaign), coverage(campaign.tally()),
+                     holes(campaign), limits(campaign), campaign.options().out.string());
 }
 
 }  // namespace rvscout

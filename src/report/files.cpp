@@ -27,7 +27,8 @@ Json exclusions(const Tally& tally) {
 Json waivers(const Campaign& campaign) {
   Json all = Json::array();
   for (const Waiver& waiver : campaign.target().profile.waivers) {
-    all.push_back({{"name", waiver.name}, {"reason", waiver.reason}, {"count", campaign.unchecked().waived[all.size()]}});
+    all.push_back(
+        {{"name", waiver.name}, {"reason", waiver.reason}, {"count", campaign.unchecked().waived[all.size()]}});
   }
   return all;
 }
@@ -36,20 +37,23 @@ std::string summary(const Campaign& campaign, const Search* search) {
   const Totals& totals = campaign.totals();
   const Tally& tally = campaign.tally();
   Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.built().verilator}};
-  if (search != nullptr) json.update({{"strategy", search->strategy}, {"seed", search->seed}, {"window", search->window}});
-  json.update({{"programs", totals.programs},
-               {"cycles", totals.cycles},
-               {"instructions", totals.instructions},
-               {"seconds", totals.seconds},
-               {"resumed_at_cycle", 0},
-               {"covered_digest", tally.digest()},
-               {"exclusions", exclusions(tally)},
-               {"waivers", waivers(campaign)},
-               {"coverage", {{"code", to_json(tally.code())}}},
-               {"unchecked", {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
-               {"untested_extensions", campaign.target().profile.isa.untested},
-               {"idle_inputs", campaign.model().idle_inputs()},
-               {"findings", Json::array()}});
+  if (search != nullptr)
+    json.update({{"strategy", search->strategy}, {"seed", search->seed}, {"window", search->window}});
+  json.update(
+      {{"programs", totals.programs},
+       {"cycles", totals.cycles},
+       {"instructions", totals.instructions},
+       {"seconds", totals.seconds},
+       {"resumed_at_cycle", 0},
+       {"covered_digest", tally.digest()},
+       {"exclusions", exclusions(tally)},
+       {"waivers", waivers(campaign)},
+       {"coverage", {{"code", to_json(tally.code())}}},
+       {"unchecked",
+        {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
+       {"untested_extensions", campaign.target().profile.isa.untested},
+       {"idle_inputs", campaign.model().idle_inputs()},
+       {"findings", Json::array()}});
   for (const auto& [kind, ratio] : tally.by_kind()) json["coverage"][kind] = to_json(ratio);
   for (const Finding& finding : campaign.findings()) {
     json["findings"].push_back({{"dir", finding.dir.string()},

@@ -10,7 +10,8 @@
 namespace rvscout {
 namespace {
 
-constexpr std::array<std::string_view, 5> kRunFiles{"summary.json", "curve.csv", "holes.txt", "coverage.dat", "findings"};
+constexpr std::array<std::string_view, 5> kRunFiles{"summary.json", "curve.csv", "holes.txt", "coverage.dat",
+                                                    "findings"};
 
 }  // namespace
 

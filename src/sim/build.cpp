@@ -52,7 +52,8 @@ void write_ports(const fs::path& dir) {
   std::string text;
   for (const PortDeclaration& port : declared_ports(read_file(dir / "Vtop.h"))) {
     // Verilator escapes a double underscore, and a word that C++ reserves.
-    const std::string name = std::regex_replace(std::regex_replace(port.member, std::regex("^__SYM__"), ""), std::regex("___05F"), "__");
+    const std::string name =
+        std::regex_replace(std::regex_replace(port.member, std::regex("^__SYM__"), ""), std::regex("___05F"), "__");
     text += fmt::format("PORT(\"{}\", {}, {}, {})\n", name, port.member, port.width, port.input);
   }
   write_file(dir / "ports.inc", text);
@@ -62,14 +63,15 @@ void write_ports(const fs::path& dir) {
 
 std::vector<std::string> verilator_command(const Rtl& rtl) {
   // Flattening gives each instance counters of its own.
-  std::vector<std::string> command{"verilator",   "--cc",       "--flatten", "--assert",    "--prefix", "Vtop",
-                                   "--x-initial", "unique",     "--x-assign", "fast",       "-O3",      "--no-timing",
-                                   "-Wno-fatal",  "-Wno-lint",  "-Wno-style", "--top-module", rtl.top};
+  std::vector<std::string> command{"verilator",   "--cc",      "--flatten",  "--assert",     "--prefix", "Vtop",
+                                   "--x-initial", "unique",    "--x-assign", "fast",         "-O3",      "--no-timing",
+                                   "-Wno-fatal",  "-Wno-lint", "-Wno-style", "--top-module", rtl.top};
   for (const std::string& dir : rtl.include_dirs) command.push_back("-I" + dir);
   for (const std::string& define : rtl.defines) command.push_back("-D" + define);
   for (const std::string& parameter : rtl.parameters) command.push_back("-G" + parameter);
   command.insert(command.end(), rtl.verilator_args.begin(), rtl.verilator_args.end());
-  for (const std::string& file : rtl.files) command.push_back(file.starts_with('-') || file.starts_with('+') ? "./" + file : file);
+  for (const std::string& file : rtl.files)
+    command.push_back(file.starts_with('-') || file.starts_with('+') ? "./" + file : file);
   return command;
 }
 
@@ -97,7 +99,8 @@ Built build_model(const Rtl& rtl, bool exact_counts) {
   // A family is one command line. Only Verilator can tell which files that reads, so the list from
   // the family's last build is kept, and a model is found by the contents of those files.
   const fs::path family = cache_dir() / "models" /
-                          digest(fmt::format("{}\n{}\n{}\n{}\n{}", exact_counts, built.verilator, harness.string(), compile_recipe(), fmt::join(command, "\n")));
+                          digest(fmt::format("{}\n{}\n{}\n{}\n{}", exact_counts, built.verilator, harness.string(),
+                                             compile_recipe(), fmt::join(command, "\n")));
   const fs::path listing = family / "files";
   fs::path note;
   const auto cached = [&] {

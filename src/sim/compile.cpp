@@ -25,7 +25,8 @@ constexpr const char* kCold = "-O0";
 // The models in a shared cache are told apart by their flags, so these may follow the processor.
 std::string all_flags() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return std::string(kFlags) + " -mavx2 -mbmi -mbmi2";
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+    return std::string(kFlags) + " -mavx2 -mbmi -mbmi2";
 #endif
   return std::string(kFlags);
 }
@@ -35,7 +36,8 @@ void run_compiler(const Names& arguments, const fs::path& dir) {
   Names command{"g++"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   const Completed done = run_process(command, dir);
-  if (done.status != 0) throw ToolError("cannot compile the model in {}:\n{}", dir.string(), done.output.substr(0, kLongest));
+  if (done.status != 0)
+    throw ToolError("cannot compile the model in {}:\n{}", dir.string(), done.output.substr(0, kLongest));
 }
 
 void run_all(const std::vector<Task>& tasks) {
@@ -95,9 +97,11 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 
 std::string compile_recipe() { return fmt::format("1 {} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
 
-fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include, const std::string& version) {
-  Names flags{"-I" + include.string(), "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.",
-              "-include", (harness / "hooks.hpp").string()};
+fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
+                       const std::string& version) {
+  Names flags{
+      "-I" + include.string(),         "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.", "-include",
+      (harness / "hooks.hpp").string()};
   const std::string common = all_flags();
   for (const std::string_view flag : split(common, " ")) flags.emplace_back(flag);
   const auto compile = [flags](const fs::path& source, const char* level, const fs::path& in) {
@@ -128,7 +132,8 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
   add(bundle(hot, dir, "hot", processor_count()), kHot);
   // The run-time library is the same for every model.
   for (const std::string& name : joined("VM_GLOBAL_FAST", "VM_GLOBAL_SLOW")) {
-    const fs::path shared = cache_dir() / "runtime" / digest(fmt::format("{}\n{}\n{}", version, fmt::join(flags, " "), name));
+    const fs::path shared =
+        cache_dir() / "runtime" / digest(fmt::format("{}\n{}\n{}", version, fmt::join(flags, " "), name));
     const char* level = name == "verilated" ? kRuntime : kCold;
     tasks.emplace_back([=, &include] {
       make_once(shared, [&](const fs::path& scratch) { compile(include / (name + ".cpp"), level, scratch); });

@@ -10,6 +10,7 @@ std::string compile_recipe();
 
 // `dir` holds Verilator's output, and gets the library. `include` is Verilator's own folder.
 // Throws ToolError.
-fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include, const std::string& version);
+fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
+                       const std::string& version);
 
 }  // namespace rvscout

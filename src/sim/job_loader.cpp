@@ -12,12 +12,15 @@ namespace {
 void add_boot_code(Program& program, const Profile& profile, const std::string& path) {
   constexpr u8 kT0 = 5;
   std::vector<u32> code;
-  ConstantLoader(profile.set()).load(kT0, program.entry, [&](const Instruction& each) { code.push_back(each.encode()); });
+  ConstantLoader(profile.set()).load(kT0, program.entry, [&](const Instruction& each) {
+    code.push_back(each.encode());
+  });
   code.push_back(Instruction{profile.set().find("jalr"), 0, kT0}.encode());
   const Region boot{profile.reset_address, 4 * code.size()};
   if (std::ranges::any_of(program.spans, [&](const Span& span) { return boot.overlaps(span.address, span.size); })) {
-    throw InputError("{}: it starts at {:#x}, but has other contents at the core's reset address, {:#x}. Link it to start there.",
-                     path, program.entry, boot.base);
+    throw InputError(
+        "{}: it starts at {:#x}, but has other contents at the core's reset address, {:#x}. Link it to start there.",
+        path, program.entry, boot.base);
   }
   for (std::size_t i = 0; i < code.size(); ++i) program.add(boot.base + 4 * i, code[i], 4, Content::frame);
 }

@@ -16,7 +16,8 @@ Model::Model(const Built& built) : library_(dlopen(built.library.c_str(), RTLD_L
   const auto listener = [](void* self, const harness::Record& record, const char* const* fields, std::size_t count) {
     static_cast<Counters*>(self)->add(record, {fields, count});
   };
-  for (const harness::Port* port = api_->open(listener, &counters_); port->name != nullptr; ++port) ports_.push_back(*port);
+  for (const harness::Port* port = api_->open(listener, &counters_); port->name != nullptr; ++port)
+    ports_.push_back(*port);
   counters_.finish(built.root, api_->clear_marks);
 }
 

@@ -40,7 +40,8 @@ class Model {
   // Drops the hits so far, which the random power-on state may have caused, and turns assertions on.
   void settle();
   harness::Status eval() {
-    if (recording_ != nullptr) [[unlikely]] record();
+    if (recording_ != nullptr) [[unlikely]]
+      record();
     return api_->eval();
   }
   [[nodiscard]] std::string output() const { return api_->output(); }

@@ -82,7 +82,8 @@ void Pool::submit(Job job) {
 
 void Pool::dispatch() {
   while (!unassigned_.empty()) {
-    Worker& idlest = *std::ranges::min_element(workers_, {}, [](const Worker& worker) { return worker.assigned.size(); });
+    Worker& idlest =
+        *std::ranges::min_element(workers_, {}, [](const Worker& worker) { return worker.assigned.size(); });
     if (idlest.assigned.size() == kJobsPerWorker) return;
     idlest.assigned.push_back(unassigned_.front());
     unassigned_.pop_front();
@@ -123,8 +124,9 @@ void Pool::receive(Worker& worker) {
   if (signal == SIGKILL || signal == SIGTERM) {
     answer.error = "a worker was killed from outside, perhaps for lack of memory";
   } else if (signal == SIGVTALRM) {
-    answer.outcome.failure = {Failure::Kind::hang, "the simulator is stuck",
-                              fmt::format("It made no progress in {} seconds. Look for a loop in the RTL that never ends.\n", kStuckSeconds)};
+    answer.outcome.failure = {
+        Failure::Kind::hang, "the simulator is stuck",
+        fmt::format("It made no progress in {} seconds. Look for a loop in the RTL that never ends.\n", kStuckSeconds)};
   } else {
     const std::string cause = signal != 0 ? strsignal(signal) : fmt::format("exit status {}", WEXITSTATUS(status));
     answer.outcome.failure = {Failure::Kind::crash, "the simulator crashed: " + cause, ""};

@@ -32,7 +32,8 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
       throw InputError("{}: {:#x} does not fit the {} bits of `{}`", wire.place, value, signal.width(), wire.port);
     }
   }
-  for (const auto& [line, wire] : target.ports.interrupts) interrupts_.emplace_back(model.connect(wire, Direction::input), line);
+  for (const auto& [line, wire] : target.ports.interrupts)
+    interrupts_.emplace_back(model.connect(wire, Direction::input), line);
   for (const BusSpec& spec : target.ports.buses) buses_.push_back(Bus::make(spec, model, environment_));
 }
 
@@ -43,7 +44,7 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
   outcome_.packets.resize(by_packet ? std::max<std::size_t>(1, std::ranges::count_if(schedule.cues, is_packet)) : 1);
   if (options_.exact_counts) outcome_.counts.resize(model_.counters().points().size());
   // Each interrupt adds a handler's worth, and a reset at most doubles the whole.
-  limit_ = program.steps != 0 ? 4 * program.steps + 200 * (schedule.cues.size() + schedule.wakes) + 10'000
+  limit_ = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 10'000
                               : options_.instruction_limit;
   pending_.clear();
   packet_ = packet_began_ = unsaved_ = 0;
@@ -67,8 +68,9 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
 inline void Testbench::eval() {
   using harness::Status;
   const Status status = model_.eval();
-  if (status == Status::running) [[likely]] return;
-  const std::string_view what = status == Status::finished ? "$finish before the program's end"
+  if (status == Status::running) [[likely]]
+    return;
+  const std::string_view what = status == Status::finished  ? "$finish before the program's end"
                                 : status == Status::stopped ? "RTL assertion"
                                                             : "the simulator gave up";
   checker_.fail(status == Status::fatal ? Failure::Kind::crash : Failure::Kind::assertion,
@@ -131,8 +133,10 @@ inline void Testbench::step() {
   clock_.drive(true);
   eval();
   const u64 cycle = ++outcome_.cycles;
-  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]] checker_.time_out(cycle - retired_at_, cycle);
-  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]] on_progress_();
+  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]]
+    checker_.time_out(cycle - retired_at_, cycle);
+  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]]
+    on_progress_();
 }
 
 void Testbench::retire() {
@@ -142,10 +146,10 @@ void Testbench::retire() {
   retirement_.cycle = environment_.cycle();
   retirement_.fetch_waits = environment_.fetch_waits();
   while (retirement_[Field::pc_rdata] == next_packet_ && !checker_.done()) [[unlikely]] {
-    end_packet();
-    packet_ = std::min(packet_ + 1, outcome_.packets.size() - 1);
-    find_next_packet();
-  }
+      end_packet();
+      packet_ = std::min(packet_ + 1, outcome_.packets.size() - 1);
+      find_next_packet();
+    }
   if (!checker_.retire(retirement_)) return;
   retired_at_ = retirement_.cycle;
   functional_.observe(checker_, retirement_, pending_);

@@ -10,10 +10,12 @@ TracePort::TracePort(const TraceSpec& spec, Model& model) {
     if (const auto named = spec.wires.find(name); named != spec.wires.end()) {
       return model.connect(named->second, Model::Direction::output);
     }
-    if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port)) return model.connect(by_prefix, Model::Direction::output);
+    if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port))
+      return model.connect(by_prefix, Model::Direction::output);
     if (!required) return Signal{};
     if (spec.rvfi_prefix.empty()) throw InputError("{}: `trace.{}` is missing", spec.place, name);
-    throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place, by_prefix.port);
+    throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place,
+                     by_prefix.port);
   };
   valid_ = connect("valid", true);
   constexpr FieldSet kRequired{Field::pc_rdata, Field::rd_addr, Field::rd_wdata};

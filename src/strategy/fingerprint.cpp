@@ -36,7 +36,8 @@ Fingerprinter::Fingerprinter(const InstructionSet& set, const Drafter& drafter) 
       weights[kind] = 1;
       continue;
     }
-    for (const u16 op : drafter.ops(kind)) weights[symbol(kind, op)] = 1 / static_cast<double>(drafter.ops(kind).size());
+    for (const u16 op : drafter.ops(kind))
+      weights[symbol(kind, op)] = 1 / static_cast<double>(drafter.ops(kind).size());
   }
   codes_ = huffman_codes(weights);
 }

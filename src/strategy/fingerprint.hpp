@@ -22,7 +22,9 @@ class Fingerprinter {
   void write(const Packet& packet, std::span<float, kLength> fingerprint) const;
 
  private:
-  [[nodiscard]] std::size_t symbol(std::size_t kind, u16 op) const { return kind < kClassCount ? kKindCount + op : kind; }
+  [[nodiscard]] std::size_t symbol(std::size_t kind, u16 op) const {
+    return kind < kClassCount ? kKindCount + op : kind;
+  }
 
   std::vector<std::vector<bool>> codes_;
 };

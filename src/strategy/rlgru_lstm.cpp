@@ -45,7 +45,8 @@ RlGruLstm::RlGruLstm(const Surroundings& surroundings, u64 seed)
 Recipe RlGruLstm::recipe_after(const Change& change) const {
   Recipe recipe = Recipe::uniform();
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    const float weight = static_cast<float>(recipe.weights[kind]) * std::exp(log_weights_[kind] + kTrialStep * change[kind]);
+    const float weight =
+        static_cast<float>(recipe.weights[kind]) * std::exp(log_weights_[kind] + kTrialStep * change[kind]);
     recipe.weights[kind] = static_cast<u8>(std::min(weight, 255.F));
   }
   return recipe;
@@ -59,7 +60,9 @@ nn::Matrix RlGruLstm::fingerprints(const Draft& draft) const {
   return rows;
 }
 
-float RlGruLstm::predict(const Draft& draft) { return kPercentPerUnit * learning_.forward(fingerprints(draft), 1)(kSteps - 1, 0); }
+float RlGruLstm::predict(const Draft& draft) {
+  return kPercentPerUnit * learning_.forward(fingerprints(draft), 1)(kSteps - 1, 0);
+}
 
 // Tries several changes to the weights, and takes the one whose program promises the most.
 Draft RlGruLstm::propose() {
@@ -108,7 +111,8 @@ void RlGruLstm::observe(const Draft& draft, const Outcome& outcome) {
 void RlGruLstm::reward(const Change& change, float coverage) {
   const float earned = std::clamp(kPercentPerUnit * (coverage - previous_coverage_), -1.F, 1.F);
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    log_weights_[kind] = std::clamp(log_weights_[kind] + kKeptStep * earned * change[kind], -kWidestLogWeight, kWidestLogWeight);
+    log_weights_[kind] =
+        std::clamp(log_weights_[kind] + kKeptStep * earned * change[kind], -kWidestLogWeight, kWidestLogWeight);
   }
 }
 

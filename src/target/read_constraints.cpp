@@ -38,7 +38,8 @@ std::vector<Region> read_memory(Section& file, const Profile& profile) {
     }
     memory.push_back(region);
   }
-  if (std::ranges::none_of(memory, [&](const Region& r) { return (r.access & kFetch) != 0 && r.contains(profile.reset_address); })) {
+  if (std::ranges::none_of(
+          memory, [&](const Region& r) { return (r.access & kFetch) != 0 && r.contains(profile.reset_address); })) {
     listed->fail(fmt::format("no executable region holds the reset address, {:#x}", profile.reset_address));
   }
   if (std::ranges::none_of(memory, [](const Region& r) { return (r.access & (kRead | kWrite)) == (kRead | kWrite); })) {
@@ -65,7 +66,8 @@ void read_ban(const Entry& entry, const Profile& profile, Constraints& constrain
   } else if (index < kKindCount + kKnobCount) {
     constraints.banned_knobs.add(static_cast<Knob>(index - kKindCount));
   } else if (index == known.size()) {
-    entry.fail(fmt::format("`{}` is no class, scenario, knob or instruction of this core{}", name, suggestion(name, known)));
+    entry.fail(
+        fmt::format("`{}` is no class, scenario, knob or instruction of this core{}", name, suggestion(name, known)));
   } else if (std::ranges::count(Basics::required(), name) != 0) {
     entry.fail(fmt::format("`{}` cannot be banned, as set-up and handler code needs it", name));
   } else {
@@ -77,7 +79,8 @@ u32 read_reserved_registers(Section& section, const Isa& isa) {
   u32 reserved = 0;
   for (const Entry& entry : section.list("reserved_registers")) {
     const auto reg = parse_register(lower_case(entry.text()));
-    if (!reg || *reg == 0 || *reg >= isa.registers()) entry.fail(fmt::format("`{}` is no writable register", entry.text()));
+    if (!reg || *reg == 0 || *reg >= isa.registers())
+      entry.fail(fmt::format("`{}` is no writable register", entry.text()));
     reserved |= 1U << *reg;
     if (static_cast<int>(isa.registers()) - 1 - std::popcount(reserved) < kFewestRegisters) {
       entry.fail(fmt::format("programs need at least {} registers", kFewestRegisters));
@@ -104,13 +107,15 @@ Constraints read_constraints(Section& file, const Profile& profile) {
   Section section = file.table("generator");
   Section weights = section.table("weights");
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    if (const auto weight = weights.find(kind_name(kind))) constraints.weights.at(kind) = static_cast<float>(weight->real(0, 1e6));
+    if (const auto weight = weights.find(kind_name(kind)))
+      constraints.weights.at(kind) = static_cast<float>(weight->real(0, 1e6));
   }
   weights.finish();
   for (const Entry& entry : section.list("ban")) read_ban(entry, profile, constraints);
   constraints.reserved_registers = read_reserved_registers(section, profile.isa);
   if (const auto startup = section.find("startup")) {
-    constraints.startup = startup->with_place([&](const std::string& text) { return assemble_all(profile.set(), text); });
+    constraints.startup =
+        startup->with_place([&](const std::string& text) { return assemble_all(profile.set(), text); });
   }
   section.read("self_checking", constraints.self_checking);
   section.finish();

@@ -40,9 +40,11 @@ Wire parse_wire(const std::string& text, const Entry& entry) {
 
 Wire read_wire(const Entry& entry) { return parse_wire(entry.text(), entry); }
 
-void read_wires(Section& section, std::string_view names, bool required, std::map<std::string, Wire, std::less<>>& wires) {
+void read_wires(Section& section, std::string_view names, bool required,
+                std::map<std::string, Wire, std::less<>>& wires) {
   for (const std::string_view name : split(names, " ")) {
-    if (const auto entry = required ? section.require(name) : section.find(name)) wires.emplace(name, read_wire(*entry));
+    if (const auto entry = required ? section.require(name) : section.find(name))
+      wires.emplace(name, read_wire(*entry));
   }
 }
 
@@ -70,7 +72,8 @@ TraceSpec read_trace(Section section) {
 
 u8 parse_interrupt(std::string_view name, const Entry& entry) {
   for (u8 line = 0; line < 32; ++line) {
-    const bool exists = line >= 16 || line == kSoftwareInterrupt || line == kTimerInterrupt || line == kExternalInterrupt;
+    const bool exists =
+        line >= 16 || line == kSoftwareInterrupt || line == kTimerInterrupt || line == kExternalInterrupt;
     if (exists && interrupt_name(line) == name) return line;
   }
   entry.fail("an interrupt is named software, timer, external, or local16 to local31");

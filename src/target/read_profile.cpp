@@ -23,7 +23,8 @@ Op read_custom_op(Section section, const InstructionSet& standard) {
   op.cls = Class::custom;
   op.action = Action::custom;
   section.finish();
-  if (standard.find(op.name) != nullptr) section.entry().fail(fmt::format("there is an instruction `{}` already", op.name));
+  if (standard.find(op.name) != nullptr)
+    section.entry().fail(fmt::format("there is an instruction `{}` already", op.name));
   constexpr Format kDestination{" d", kRdField};
   constexpr Format kSources{" s, t", {}, kRs1Field, kRs2Field};
   constexpr Format kSource{" s", {}, kRs1Field};
@@ -66,7 +67,8 @@ u8 read_bus_errors(Section& core, const Ports& ports) {
 }
 
 CoreOptions read_options(Section& core, const Ports& ports) {
-  constexpr auto kMisalignedNames = std::to_array<std::string_view>({"unknown", "trap", "whole", "split", "split-both"});
+  constexpr auto kMisalignedNames =
+      std::to_array<std::string_view>({"unknown", "trap", "whole", "split", "split-both"});
   CoreOptions options;
   options.isa = core.require("isa").with_place(Isa::parse);
   options.machine_mode = options.isa.has(Ext::zicsr);
@@ -147,12 +149,15 @@ Profile read_profile(Section& file, const Ports& ports) {
   }
   Profile profile(options);
   for (const auto& [name, entry] : file.table("csr").entries()) {
-    for (const u16 number : csrs_named(name, profile, entry)) profile.put_csr(read_csr(Section(entry), number, profile));
+    for (const u16 number : csrs_named(name, profile, entry))
+      profile.put_csr(read_csr(Section(entry), number, profile));
   }
   for (const Entry& entry : core.list("absent_csrs")) {
     for (const u16 number : csrs_named(entry.text(), profile, entry)) {
-      const bool needed = number == csr::mtvec || number == csr::mepc || number == csr::mcause || number == csr::mstatus;
-      if (needed && profile.machine_mode) entry.fail("traps need this CSR; for a core without them, set machine_mode = false");
+      const bool needed =
+          number == csr::mtvec || number == csr::mepc || number == csr::mcause || number == csr::mstatus;
+      if (needed && profile.machine_mode)
+        entry.fail("traps need this CSR; for a core without them, set machine_mode = false");
       profile.remove_csr(number);
     }
   }

@@ -20,8 +20,8 @@ fs::path download(const Package& package) {
                                        "--only-binary=:all:", "--require-hashes", "--target=.", "-rrequirements.txt"},
                                       scratch);
     if (pip.status != 0) {
-      throw ToolError("cannot download {}. To use a checkout of the core instead, pass --source-dir.\n{}",
-                      package.name, pip.output);
+      throw ToolError("cannot download {}. To use a checkout of the core instead, pass --source-dir.\n{}", package.name,
+                      pip.output);
     }
   });
   return dir / package.root;

@@ -29,7 +29,9 @@ void merge(toml::table& base, toml::table& changes) {
     if (inner != nullptr && node.is_table()) {
       merge(*inner, *node.as_table());
     } else {
-      node.visit([&, name = key](auto& value) { base.insert_or_assign(name, std::move(value), toml::preserve_source_value_flags); });
+      node.visit([&, name = key](auto& value) {
+        base.insert_or_assign(name, std::move(value), toml::preserve_source_value_flags);
+      });
     }
   }
 }
@@ -48,7 +50,8 @@ std::string literal(const Entry& entry) {
   if (entry.node().is_boolean()) return entry.flag() ? "1" : "0";
   if (entry.node().is_string()) return entry.text();
   const auto value = static_cast<i64>(entry.number());
-  return value == sign_extend(value, 32) ? std::to_string(value) : fmt::format("{}'h{:x}", value >> 32 == 0 ? 32 : 64, value);
+  return value == sign_extend(value, 32) ? std::to_string(value)
+                                         : fmt::format("{}'h{:x}", value >> 32 == 0 ? 32 : 64, value);
 }
 
 Rtl read_rtl(Section section, const fs::path& folder) {

@@ -37,7 +37,8 @@ Signal Bus::connect(std::string_view name, Model::Direction direction) {
 void Bus::report_change(const Transfer& before, bool still_valid) {
   constexpr std::array<std::string_view, 3> kNames{"bus", "fetch bus", "data bus"};
   environment_.break_protocol(
-      fmt::format("{}: a request {} while it waited", kNames.at(index_of(spec_.carries)), still_valid ? "changed" : "was withdrawn"),
+      fmt::format("{}: a request {} while it waited", kNames.at(index_of(spec_.carries)),
+                  still_valid ? "changed" : "was withdrawn"),
       fmt::format("  was  {}\n  now  {}\n", describe(before), still_valid ? describe(request()) : "no request"));
 }
 

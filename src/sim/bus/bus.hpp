@@ -53,7 +53,8 @@ class Bus {
 
   // Reports a request that was withdrawn or changed while it waited.
   void require_held(const Transfer& before, bool still_valid) {
-    if (!still_valid || request() != before) [[unlikely]] report_change(before, still_valid);
+    if (!still_valid || request() != before) [[unlikely]]
+      report_change(before, still_valid);
   }
 
   [[nodiscard]] bool fetches_only() const { return spec_.carries == Carries::fetch; }

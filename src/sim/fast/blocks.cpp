@@ -125,7 +125,8 @@ std::optional<Block> read_block(std::span<const std::string_view> lines, std::st
     if (!statement.ends_with(';')) return std::nullopt;
     if (const auto counter = counter_increment(statement, array); counter && !toggles) {
       block.counters.push_back(*counter);
-    } else if (!toggles && !statement.starts_with("VL_COV_TOGGLE") && !statement.starts_with("__Vtemp") && body.empty()) {
+    } else if (!toggles && !statement.starts_with("VL_COV_TOGGLE") && !statement.starts_with("__Vtemp") &&
+               body.empty()) {
       return std::nullopt;
     } else {
       body.push_back(std::move(statement));

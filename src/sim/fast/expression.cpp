@@ -64,7 +64,8 @@ std::optional<u64> constant(std::string_view expression) {
   u64 value = 0;
   const auto [end, error] = std::from_chars(expression.begin(), expression.end(), value, hexadecimal ? 16 : 10);
   const std::string_view suffix(end, expression.end());
-  return error == std::errc{} && (suffix.empty() || suffix == "U" || suffix == "ULL") ? std::optional(value) : std::nullopt;
+  return error == std::errc{} && (suffix.empty() || suffix == "U" || suffix == "ULL") ? std::optional(value)
+                                                                                      : std::nullopt;
 }
 
 Origin origin_of(std::string_view expression, u64 bits) {

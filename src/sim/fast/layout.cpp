@@ -73,7 +73,8 @@ std::string Layout::declaration() const {
 std::string Layout::table(std::string_view array) const {
   std::string text = fmt::format("#define COUNTERS {}\nconst Mark kMarks[] = {{\n", array);
   for (const auto& [counter, bit] : bits_) {
-    text += fmt::format("{{{}, Mark::{}, {}}},\n", counter, bit.falling ? "fell" : "rose", 8 * words_[bit.word].offset + bit.index);
+    text += fmt::format("{{{}, Mark::{}, {}}},\n", counter, bit.falling ? "fell" : "rose",
+                        8 * words_[bit.word].offset + bit.index);
   }
   for (const auto& [counter, number] : flags_) text += fmt::format("{{{}, Mark::flag, {}}},\n", counter, number);
   return text + "};\n";

@@ -161,7 +161,8 @@ std::optional<std::string> rewrite_model(const fs::path& dir) {
     if (name.starts_with(kRoot) && name.ends_with(".cpp")) sources.insert(entry.path());
   }
   for (const fs::path& source : sources) {
-    if (const auto line = rewriter.read(source)) return fmt::format("{}, statement {}", source.filename().string(), *line);
+    if (const auto line = rewriter.read(source))
+      return fmt::format("{}, statement {}", source.filename().string(), *line);
   }
   if (!rewriter.layout().consistent()) return "a toggle that is counted in two ways";
   rewriter.write(dir);

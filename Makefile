@@ -1,0 +1,30 @@
+# Each target first installs what it needs.
+.PHONY: all run test test-full lint bench
+
+all:
+	@scripts/install.sh build
+	cmake --preset release
+	cmake --build --preset release
+
+run: all
+	build/rvscout run demo --time 10s
+
+test test-full:
+	@scripts/install.sh build test
+	$(if $(findstring full,$@),@scripts/venv.sh peers)
+	cmake --preset test
+	cmake --build --preset test
+	ctest --preset $(if $(findstring full,$@),full,test)
+
+lint:
+	@scripts/install.sh build test lint
+	@scripts/venv.sh lint
+	cmake --preset test
+	scripts/lint.sh
+
+bench:
+	@scripts/install.sh build test
+	@scripts/venv.sh peers
+	cmake --preset test
+	cmake --build --preset test
+	build/venv/bin/python bench/speed.py

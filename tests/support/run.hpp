@@ -1,0 +1,29 @@
+// One call of `rvscout run` or `rvscout check`, and what it left.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "support/support.hpp"
+
+namespace rvscout {
+
+struct Ran : Completed {
+  Ran(const Scratch& scratch, Words arguments, const std::string& out = "out") {
+    arguments.insert(arguments.end(), {"--out", out, "--overwrite"});
+    static_cast<Completed&>(*this) = scratch.rvscout(arguments);
+    if (status <= 1) summary = nlohmann::json::parse(scratch.read(out + "/summary.json"));
+  }
+
+  // Each finding as "kind: title".
+  [[nodiscard]] Words findings() const {
+    Words all;
+    for (const auto& finding : summary.value("findings", nlohmann::json::array())) {
+      all.push_back(finding["kind"].get<std::string>() + ": " + finding["title"].get<std::string>());
+    }
+    return all;
+  }
+
+  nlohmann::json summary = nlohmann::json::object();
+};
+
+}  // namespace rvscout

@@ -1,0 +1,50 @@
+#include "target/target.hpp"
+
+#include "gen/generator.hpp"
+#include "support/support.hpp"
+
+namespace rvscout {
+namespace {
+
+TEST(TargetFile, ErrorsNameTheLineAndTheCause) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"core.user_mod = true", "`core.user_mod`: unknown key. Did you mean `user_mode`?"},
+      {"core.pmp_entries = 65", "expected a number from 0 to 64"},
+      {"core.pmp_entries = true", "expected a whole number"},
+      {"core.isa = 'rv32i_zbx'", "unknown extension `zbx`"},
+      {"core.misaligned = 'sometimes'", "expected one of: unknown, trap"},
+      {"csr.mstatos.writable = 1", "Did you mean `mstatus`?"},
+      {"ports.clock = 'a b'", "expected a port"},
+      {"interrupts.local3 = 'x'", "local16 to local31"},
+      {"memory = [{ base = 0, size = 0x1000 }]", "no executable region holds the reset address"},
+      {"generator.ban = ['addi']", "cannot be banned"},
+      {"generator.weights.alu = -1", "expected a number from 0"},
+      {"generator.startup = 'addi a0, a0'", "addi"},
+      {"custom = [{ name = 'x', encoding = '0000000 ..... ..... 000 ..... 0110011' }]", "overlaps add"},
+      {"waiver.x = { instruction = 'add', field = 'trap', when = 'rd is 1', reason = '' }", "expected a comparison"},
+      {"exclude = [{ points = 'toggle *' }]", "`exclude.reason` is missing"},
+      {"format = 2", "reads format 1"},
+      {"core = = 1", "a.toml:3"},
+  };
+  const Scratch scratch;
+  for (const auto& [line, message] : cases) {
+    const std::string path = scratch.write("a.toml", "extends = 'demo'\n\n" + line + "\n");
+    EXPECT_THAT(refusal([&] { load_target(path); }), testing::AllOf(HasSubstr("a.toml:3"), HasSubstr(message))) << line;
+  }
+  EXPECT_THAT(refusal([] { load_target("picorv"); }), HasSubstr("Did you mean `picorv32`?"));
+}
+
+TEST(TargetFile, GivesTheSameProgramsHoweverItWasSaved) {
+  std::string windows = "\xef\xbb\xbf";
+  for (const char letter : replaced(std::string(built_in_target("demo")), "rv32imc_zicntr", "RV32IMC_Zicntr")) {
+    windows += letter == '\n' ? std::string(" \r\n") : std::string(1, letter);
+  }
+  const Scratch scratch;
+  const Target clean = load_target("demo");
+  const Target saved = load_target(scratch.write("my 核心/a b.toml", windows));
+  EXPECT_TRUE(Generator(clean.profile, clean.constraints).generate(Rng(1), 500) ==
+              Generator(saved.profile, saved.constraints).generate(Rng(1), 500));
+}
+
+}  // namespace
+}  // namespace rvscout
