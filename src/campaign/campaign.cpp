@@ -22,7 +22,7 @@ Campaign::Campaign(const Target& target, Options options)
       built_(build_model(target.rtl, options_.testbench.exact_counts)),
       model_(built_),
       testbench_(target, model_, options_.testbench),
-      tally_(testbench_.points(), target.exclusions) {
+      tally_(testbench_.points(), apply_scope(target.scope, testbench_.points(), built_.root)) {
   unchecked_.waived.resize(target.profile.waivers.size());
 }
 

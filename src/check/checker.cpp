@@ -11,12 +11,6 @@ namespace {
 bool is_cycle_count(u16 number) { return csr::is_counter(number) && number % 32 == 0; }
 bool is_high_half(u16 number) { return (number & csr::kHighHalf) != 0; }
 
-std::string line_names(u32 lines) {
-  std::string names;
-  for (; lines != 0; lines &= lines - 1) names += (names.empty() ? "" : ", ") + interrupt_name(std::countr_zero(lines));
-  return names.empty() ? "none" : names;
-}
-
 }  // namespace
 
 Checker::Checker(const Profile& profile, FieldSet fields)
@@ -32,67 +26,69 @@ void Checker::begin(const Program& program, u64 cycle) {
   cycle_ = cycle;
   retired_ = open_causes_ = 0;
   known_ = 1;
-  ended_ = false;
+  ended_ = diverged_ = false;
+  entry_.reset();
   failure_.reset();
   unchecked_ = {0, 0, std::vector<u64>(profile_.waivers.size())};
 }
 
+// What follows the store to `tohost` is no part of the program. Without a trace, the model takes
+// no interrupts, so it makes none of their handlers' stores.
+bool Checker::is_compared(u64 address) const {
+  if (program_->ending == Ending::tohost && address == program_->tohost + 4) return false;
+  if (fields_.has(Field::pc_rdata)) return true;
+  const u64 handlers = program_->schedule.acknowledge;
+  return !diverged_ && (handlers == 0 || address - handlers >= Schedule::kHandlerBytes);
+}
+
 void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
-  // What follows the store to `tohost` is no part of the program.
-  const bool is_upper_half = address + std::countr_zero(mask) == program_->tohost + 4;
-  if (done() || is_upper_half) return;
+  const u64 first = address + std::countr_zero(mask);
+  if (done() || mask == 0) return;
   cycle_ = cycle;
-  report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
+  if (is_compared(first)) return report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
+  if (diverged_ && first == program_->tohost) {
+    stores_.clear();
+    end_with(exit_code_of(*program_, (data & byte_mask(mask)) >> 8 * std::countr_zero(mask)));
+  }
+}
+
+inline const Step& Checker::step_model() {
+  const Step& step = hart_.step();
+  history_[retired_++ % kHistory] = step;
+  return step;
 }
 
 bool Checker::retire(const Retirement& core) {
   if (ended_ || failure_) return false;
   cycle_ = core.cycle;
   interruption_.reset();
-  if (core[Field::pc_rdata] != hart_.pc()) [[unlikely]]
-    follow_interrupt(core);
+  if (core[Field::pc_rdata] != hart_.pc() || hart_.halt_due()) [[unlikely]] follow_interrupt(core);
   if (failure_) return false;
   const bool after_trap = retired_ != 0 && hart_.last().trap;
-  const u32 enabled = profile_.interrupts.empty() ? 0 : hart_.enabled_interrupts();
+  const u32 enabled = hart_.enabled_interrupts();
   take_open_values(core);
-
-  const Step& step = hart_.step();
-  history_[retired_ % kHistory] = step;
   if (retired_ == 0) first_order_ = core[Field::order];
-  ++retired_;
+  const Step& step = step_model();
   compare(core, step);
   // Some cores mark every entry to a handler, and some only interrupts.
-  if (!after_trap) expect(core, Field::intr, interruption_ ? 1 : 0);
+  if (!after_trap && !(interruption_ && interruption_->halt)) expect(core, Field::intr, interruption_ ? 1 : 0);
   timing_.retire(core.cycle, enabled);
-  note_effects(core, step);
+  check_overdue();
+  note_effects(step);
   return !failure_;
 }
 
-// The only way to another address than the model's is an interrupt.
-void Checker::follow_interrupt(const Retirement& core) {
-  const u64 pc = core[Field::pc_rdata];
-  u32 leading_here = 0;
-  for (const u8 line : profile_.interrupts) {
-    if (hart_.csrs().handler_address(line, true) == pc) leading_here |= 1U << line;
-  }
-  const u32 enabled = hart_.enabled_interrupts();
-  const u32 lines = leading_here & timing_.takeable(enabled);
-  if (lines != 0) {
-    const Op* displaced = profile_.set().decode(memory_.read(hart_.pc(), 4)).op;
-    interruption_ = {lines, hart_.mode(), displaced};
-    open_causes_ = lines;
-    hart_.take_interrupt(std::countr_zero(lines));
-    timing_.interrupt_taken();
-    return;
-  }
-  const u32 high = leading_here & timing_.ever_high();
-  if (high == 0) return report("next pc", hex(profile_.isa, hart_.pc()), hex(profile_.isa, pc));
-  fail(Failure::Kind::mismatch,
-       (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
-       fmt::format("The core went to the handler at {} instead of {}.\n  pending  {}\n  enabled  {}\n",
-                   hex(profile_.isa, pc), hex(profile_.isa, hart_.pc()), line_names(timing_.ever_high()),
-                   line_names(enabled)),
-       cycle_);
+bool Checker::advance(u64 cycle) {
+  if (ended_ || failure_ || diverged_) return false;
+  cycle_ = cycle;
+  interruption_.reset();
+  const Step& step = step_model();
+  // A generated program never lets such a value steer it or reach memory.
+  diverged_ = step.unknown != 0 && program_->schedule.steps == 0;
+  unchecked_.csr_reads += step.unknown != 0 && step.instruction.op->cls == Class::csr ? 1 : 0;
+  if (diverged_) stores_.clear();
+  note_effects(step);
+  return !failure_;
 }
 
 // Gives the model what only the core can know, before the instruction uses it.
@@ -121,14 +117,16 @@ void Checker::take_open_values(const Retirement& core) {
 void Checker::take_csr(u16 number, u64 value, u64 cycle) {
   Csrs& csrs = hart_.csrs();
   if (!csrs.permits(number, false, hart_.mode())) return;
+  if (entry_ && number == (entry_->line == kHaltLine ? csr::dpc : csr::mepc)) find_hidden_trap(value);
+  if (entry_ && number == csr::dcsr) take_halt_cause(value);
   const u64 line = value ^ bit(profile_.isa.xlen - 1);
-  if (number == csr::mcause && line < 32 && has_bit(open_causes_, line)) {
+  if (number == csr::mcause && line < 32 && has_bit(open_causes_, line) && value >> (profile_.isa.xlen - 1) != 0) {
     csrs.write(number, value);
     open_causes_ = 0;
   }
   if (csrs.read(number).unknown == 0) return;
   ++unchecked_.csr_reads;
-  const bool follows_pins = (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high()) == 0;
+  const bool follows_pins = (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
   if (!csrs.adopt(number, value) || (number == csr::mip && !follows_pins)) {
     fail(Failure::Kind::mismatch, fmt::format("{} holds an impossible value", csr::name(number)),
          fmt::format("At {}, the core read {}. Lines that were high: {}.\n", hex(profile_.isa, hart_.pc()),
@@ -175,7 +173,9 @@ void Checker::compare(const Retirement& core, const Step& step) {
 
 void Checker::compare_result(const Retirement& core, const Step& step) {
   const u64 value = core[Field::rd_wdata];
-  if (!expect(core, Field::rd_addr, step.rd)) {
+  // Where traps are not reported, the write that was offered belongs to a later instruction.
+  if (step.trap && !fields_.has(Field::trap)) return;
+  if (!expect(core, Field::rd_addr, step.rd) && !step.trap) {
     hart_.set_reg(step.rd, overwritten_);
     return hart_.set_reg(core[Field::rd_addr] % 32, value);
   }
@@ -184,8 +184,10 @@ void Checker::compare_result(const Retirement& core, const Step& step) {
   // A failed store-conditional may give any code but zero.
   const bool any_code = op.action == Action::store_conditional && step.rd_value != 0 && value != 0;
   unchecked_.custom_results += op.cls == Class::custom ? 1 : 0;
-  if (any_code || op.cls == Class::custom || !expect(core, Field::rd_wdata, step.rd_value))
-    hart_.set_reg(step.rd, value);
+  if (!any_code && op.cls != Class::custom && expect(core, Field::rd_wdata, step.rd_value)) return;
+  hart_.set_reg(step.rd, value);
+  // The model's CSR is now in doubt, unless this has replaced it.
+  if (op.cls == Class::csr && op.action != Action::csr_write) hart_.csrs().leave_open(step.csr(), csr::is_counter(step.csr()) ? ~u64{0} : value ^ step.rd_value);
 }
 
 // Cores give the byte's address or the word's, and may read more bytes than they need.
@@ -197,7 +199,7 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
     const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
     const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
     if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
-    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
+    if (waived(step, kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
                core[same_bytes ? data : mask]))
       return;
     report(what, describe_bytes(profile_.isa, step.address, value, bytes),
@@ -207,21 +209,15 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
   check("memory write", step.written, step.stored, Field::mem_wmask, Field::mem_wdata, false);
 }
 
-void Checker::note_effects(const Retirement& core, const Step& step) {
+void Checker::note_effects(const Step& step) {
   known_ |= 1U << step.rd;
   if (step.trap) open_causes_ = 0;
-  if (step.trap && waived(kInstructionCount, 0, 1)) hart_.csrs().retire();
+  if (step.trap && waived(step, kInstructionCount, 0, 1)) hart_.csrs().retire();
   if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);
-  if (step.written != 0 && step.address != program_->tohost + 4) {
+  if (step.written != 0 && is_compared(step.address)) {
     report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));
   }
-  if (!stores_.settled() && retired_ > kStoreLag) report(stores_.unmatched(retired_ - kStoreLag));
-  if (const u32 lines = timing_.overdue()) {
-    fail(Failure::Kind::mismatch, "interrupt not taken",
-         fmt::format("Pending and enabled for more than {} retirements: {}.\n", profile_.interrupt_bound,
-                     line_names(lines)),
-         core.cycle);
-  }
+  if (!stores_.settled() && retired_ > kStoreLag && fields_.has(Field::pc_rdata)) report(stores_.unmatched(retired_ - kStoreLag));
   check_end(step);
 }
 
@@ -231,6 +227,7 @@ void Checker::note_csr_write(const Step& step) {
   if (!replaces && instruction.rs1 == 0 && instruction.imm >> 12 == 0) return;
   const u16 number = step.csr();
   if (number == csr::mcause && replaces) open_causes_ = 0;
+  if ((number & ~csr::kHighHalf) == csr::minstret && waived(step, kInstructionCount, 0, 1)) hart_.csrs().retire();
   if (number == csr::mcountinhibit) {
     for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);
   }
@@ -243,18 +240,20 @@ void Checker::note_csr_write(const Step& step) {
 }
 
 void Checker::check_end(const Step& step) {
-  if (const std::optional<u64> code = exit_code(*program_, step)) {
-    ended_ = true;
-    if (*code == 1) return;
-    fail(Failure::Kind::mismatch, "the program failed its own check",
-         fmt::format("It stored {} to tohost, which means that its test {} failed. The core and the reference model "
-                     "agree, so suspect the program or the target's [core] section.\n",
-                     *code, *code >> 1),
-         cycle_);
-  } else if (is_dead_end(profile_, step) && hart_.enabled_interrupts() == 0) {
+  end_with(exit_code(*program_, hart_));
+  if (!ended_ && is_dead_end(profile_, step) && (hart_.enabled_interrupts() & ~kUnmaskableLines) == 0) {
     fail(Failure::Kind::hang, step.trap ? "a trap leads nowhere" : "the program spins for ever",
-         "The program can never store to tohost.\n", cycle_);
+         "The program can never reach its end.\n", cycle_);
   }
+}
+
+void Checker::end_with(std::optional<u64> code) {
+  ended_ = code.has_value();
+  if (code.value_or(0) == 0) return;
+  fail(Failure::Kind::mismatch, "the program failed its own check",
+       fmt::format("It ended with code {}. {}\n", *code,
+                   diverged_ ? "" : "The reference model agrees, so suspect the program or the target's [core] section."),
+       cycle_);
 }
 
 }  // namespace rvscout

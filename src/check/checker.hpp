@@ -13,10 +13,11 @@
 
 namespace rvscout {
 
-// An interrupt that the core took just before a retirement.
+// An interrupt, or an entry to debug mode, that the core took just before a retirement.
 struct Interruption {
   u32 lines = 0;  // more than one if only `mcause` will tell
   Mode mode = Mode::machine;
+  std::optional<HaltCause> halt;
   const Op* displaced = nullptr;  // the instruction that would have run; null if it is illegal
 };
 
@@ -48,6 +49,11 @@ class Checker {
   void bus_write(u64 address, u64 data, u8 mask, u64 cycle);
   // Does nothing, and returns false, once the program has ended or failed.
   bool retire(const Retirement& retirement);
+  // Likewise, for an instruction that the core does not report. `cycle` is about when it ran.
+  bool advance(u64 cycle);
+
+  // Fails unless the last instruction trapped.
+  void require_trap();
 
   // Ends the check with a failure that was seen elsewhere, unless there is one already.
   void fail(Failure::Kind kind, std::string title, const std::string& detail, u64 cycle);
@@ -59,6 +65,14 @@ class Checker {
   [[nodiscard]] const std::optional<Failure>& failure() const { return failure_; }
   [[nodiscard]] const Unchecked& unchecked() const { return unchecked_; }
 
+  [[nodiscard]] bool ended() const { return ended_; }
+  // Whether the bus has made a write that no store has matched yet.
+  [[nodiscard]] bool owes_store() const { return stores_.has_bus_write(); }
+  // Whether the model is further ahead of the bus than a store buffer can explain.
+  [[nodiscard]] bool owes_bus_write() const { return stores_.unmatched_stores() > kStoreLag; }
+  [[nodiscard]] const Hart& hart() const { return hart_; }
+  [[nodiscard]] Instruction instruction_at(u64 pc) { return profile_.set().decode(memory_.read(pc, 4)); }
+
   // Of the last retirement.
   [[nodiscard]] const Step& step() const { return hart_.last(); }
   [[nodiscard]] const std::optional<Interruption>& interruption() const { return interruption_; }
@@ -68,26 +82,45 @@ class Checker {
   // Retirements that may lie between a store and its write on the bus.
   static constexpr u64 kStoreLag = 256;
 
+  // An entry to debug mode or the NMI handler, which may have come straight after another trap.
+  struct Entry {
+    HartState before;
+    unsigned line = 0;
+    u32 hidden = 0;  // the lines that may have been taken first
+    u64 retired = 0;
+    bool requested = false;
+    bool stepped = false;
+  };
+
+  const Step& step_model();
+  [[nodiscard]] bool is_compared(u64 address) const;
+  // checker_interrupts.cpp
   void follow_interrupt(const Retirement& core);
+  void find_hidden_trap(u64 interrupted_pc);
+  void take_halt_cause(u64 dcsr);
+  void report_interrupt(u64 pc, u32 leading_here);
+  void check_overdue();
+
   void take_open_values(const Retirement& core);
   void take_csr(u16 number, u64 value, u64 cycle);
   void check_count(u16 number, u64 value, u64 cycle);
   void compare(const Retirement& core, const Step& step);
   void compare_result(const Retirement& core, const Step& step);
   void compare_memory(const Retirement& core, const Step& step);
-  void note_effects(const Retirement& core, const Step& step);
+  void note_effects(const Step& step);
   void note_csr_write(const Step& step);
   void check_end(const Step& step);
+  void end_with(std::optional<u64> code);
 
   // False if the values differ and a waiver accepts that.
   bool expect(const Retirement& core, Field field, u64 expected) {
     if (core[field] == expected || !fields_.has(field)) [[likely]]
       return true;
-    if (waived(kFieldNames.at(index_of(field)), expected, core[field])) return false;
+    if (waived(hart_.last(), kFieldNames.at(index_of(field)), expected, core[field])) return false;
     report(field, expected, core[field]);
     return true;
   }
-  bool waived(std::string_view field, u64 expected, u64 actual);
+  bool waived(const Step& step, std::string_view field, u64 expected, u64 actual);
   void report(Field field, u64 expected, u64 actual);
   void report(std::string_view what, const std::string& expected, const std::string& actual);
   void report(const std::optional<StoreMatcher::Difference>& difference);
@@ -108,7 +141,9 @@ class Checker {
   u32 known_ = 1;        // registers that have been written or read
   u32 open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;
+  bool diverged_ = false;  // the model holds a value that an untraced core need not share
   std::optional<Interruption> interruption_;
+  std::optional<Entry> entry_;
   std::optional<Failure> failure_;
   Unchecked unchecked_;
   std::array<Step, kHistory> history_{};

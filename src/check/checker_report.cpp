@@ -21,37 +21,35 @@ void Checker::fail(Failure::Kind kind, std::string title, const std::string& det
   if (!failure_) failure_ = {kind, std::move(title), detail + history(), cycle};
 }
 
-bool Checker::waived(std::string_view field, u64 expected, u64 actual) {
-  const Step& step = hart_.last();
-  const Op* op = step.instruction.op;
-  const u64 all = profile_.isa.mask();
-  const Terms terms{formats::kRdField.extract(step.bits),
-                    formats::kRs1Field.extract(step.bits),
-                    formats::kRs2Field.extract(step.bits),
-                    step.instruction.imm & all,
-                    step.csr(),
-                    step.rs1_value,
-                    step.rs2_value,
-                    step.address,
-                    index_of(step.mode),
-                    expected,
-                    actual,
-                    (actual - expected) & all};
+bool Checker::waived(const Step& step, std::string_view field, u64 expected, u64 actual) {
+  Terms terms(step.bits);
+  terms[Term::rs1_value] = step.rs1_value;
+  terms[Term::rs2_value] = step.rs2_value;
+  terms[Term::mode] = index_of(step.mode);
+  terms[Term::trap] = step.trap ? 1 : 0;
+  terms[Term::cause] = hart_.csrs()[csr::mcause];
+  terms[Term::expected] = expected;
+  terms[Term::actual] = actual;
+  terms[Term::difference] = (actual - expected) & profile_.isa.mask();
+  terms[Term::flipped] = actual ^ expected;
   for (std::size_t i = 0; i < profile_.waivers.size() && step.fetched; ++i) {
     const Waiver& waiver = profile_.waivers[i];
-    if (!waiver.concerns(op != nullptr ? std::string_view(op->name) : "illegal", field) || !waiver.holds(terms))
-      continue;
+    if (waiver.steers() || !waiver.matches(step.instruction.op, field, terms)) continue;
     ++unchecked_.waived[i];
     return true;
   }
   return false;
 }
 
+void Checker::require_trap() {
+  if (!hart_.last().trap && !ended_) report(Field::trap, 0, 1);
+}
+
 void Checker::time_out(u64 idle_cycles, u64 cycle) {
   cycle_ = cycle;
-  if (ended_) return report(stores_.unmatched(~u64{0}));
-  fail(Failure::Kind::hang, retired_ == 0 ? "nothing retires after reset" : "the core stops retiring",
-       fmt::format("Nothing retired for {} cycles. Next is\n  {}\n", idle_cycles,
+  if (ended_ || stores_.has_bus_write()) report(stores_.unmatched(~u64{0}));
+  fail(Failure::Kind::hang, retired_ == 0 ? "nothing runs after reset" : "the core stops",
+       fmt::format("It made no progress for {} cycles. The next instruction that we know of is\n  {}\n", idle_cycles,
                    describe(profile_.set(), hart_.pc(),
                             memory_.read(hart_.pc(), instruction_size(memory_.read(hart_.pc(), 1))))),
        cycle);
@@ -81,7 +79,7 @@ void Checker::report(std::string_view what, const std::string& expected, const s
   std::string head = step.fetched ? describe(profile_.set(), step.pc, step.bits) : hex(profile_.isa, step.pc);
   for (const auto& [reg, value] :
        {std::pair{step.instruction.rs1, step.rs1_value}, {step.instruction.rs2, step.rs2_value}}) {
-    if (reg != 0) head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
+    if (reg != 0 && head.find(fmt::format("with {} ", register_name(reg))) == std::string::npos) head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
   }
   fail(Failure::Kind::mismatch, fmt::format("{}: wrong {}", subject(step), what), head + "\n" + values, cycle_);
 }

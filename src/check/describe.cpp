@@ -25,6 +25,12 @@ std::string describe(const InstructionSet& set, const Step& step) {
   return effects.empty() ? head : fmt::format("{:<{}}{}", head, 42 + isa.xlen / 4, effects);
 }
 
+std::string line_names(u32 lines) {
+  std::string names;
+  for (; lines != 0; lines &= lines - 1) names += (names.empty() ? "" : ", ") + interrupt_name(std::countr_zero(lines));
+  return names.empty() ? "none" : names;
+}
+
 std::string describe_bytes(const Isa& isa, u64 address, u64 data, u8 mask) {
   if (mask == 0) return "nothing";
   const int first = std::countr_zero(mask);

@@ -6,10 +6,23 @@
 
 namespace rvscout {
 
-// What the step stored to `tohost`, if anything: 1 for a pass, or 2n + 1 if test n failed.
-inline std::optional<u64> exit_code(const Program& program, const Step& step) {
-  if (step.written == 0 || step.address != program.tohost || step.stored == 0) return std::nullopt;
-  return step.stored;
+// If storing this to `tohost` ends the program: 0 for a pass, or else the code of its failure.
+inline std::optional<u64> exit_code_of(const Program& program, u64 stored) {
+  if (program.ending == Ending::signature) {
+    return stored == 0x001 || stored == 0x101 ? std::optional(stored >> 8) : std::nullopt;
+  }
+  return stored == 0 ? std::nullopt : std::optional(stored % 2 != 0 ? stored >> 1 : stored);
+}
+
+// Likewise, for the step that the hart has just made.
+inline std::optional<u64> exit_code(const Program& program, const Hart& hart) {
+  constexpr unsigned kA0 = 10;
+  const Step& step = hart.last();
+  if (program.ending == Ending::ecall) {
+    const Op* op = step.instruction.op;
+    return op != nullptr && op->action == Action::ecall ? std::optional(hart.reg(kA0)) : std::nullopt;
+  }
+  return step.written != 0 && step.address == program.tohost ? exit_code_of(program, step.stored) : std::nullopt;
 }
 
 // Whether only an interrupt could lead anywhere from here.

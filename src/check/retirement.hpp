@@ -33,7 +33,8 @@ constexpr auto kFieldNames = std::to_array<std::string_view>(
     {"order", "insn", "trap", "intr", "mode", "pc_rdata", "pc_wdata", "rs1_addr", "rs1_rdata", "rs2_addr", "rs2_rdata",
      "rd_addr", "rd_wdata", "mem_addr", "mem_rmask", "mem_wmask", "mem_rdata", "mem_wdata"});
 constexpr std::size_t kFieldCount = kFieldNames.size();
-// A waiver may also name this, for an instruction that the core counts although it traps.
+// A waiver may also name this, for an instruction that the core counts although it traps or
+// writes the count.
 constexpr std::string_view kInstructionCount = "minstret";
 using FieldSet = EnumSet<Field>;
 

@@ -42,6 +42,8 @@ class StoreMatcher {
   std::optional<Difference> add_bus_write(const Write& write);
 
   [[nodiscard]] bool settled() const { return stored_.empty() && written_.empty(); }
+  [[nodiscard]] bool has_bus_write() const { return !written_.empty(); }
+  [[nodiscard]] std::size_t unmatched_stores() const { return stored_.size(); }
   // The oldest store or write that is still unmatched, if its age is below `age`.
   [[nodiscard]] std::optional<Difference> unmatched(u64 age) const;
 

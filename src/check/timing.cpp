@@ -30,7 +30,9 @@ u32 Timing::takeable(u32 enabled) const {
   for (const Change& change : changes_) {
     const auto first =
         std::ranges::find_if(profile_.interrupts, [&](u8 line) { return has_bit(change.lines & enabled, line); });
-    if (first != profile_.interrupts.end()) lines |= 1U << *first;
+    const bool nmi = has_bit(change.lines & enabled, kNmiLine);
+    if (first != profile_.interrupts.end() && !nmi) lines |= 1U << *first;
+    lines |= change.lines & enabled & kUnmaskableLines;
   }
   return lines;
 }

@@ -38,10 +38,10 @@ int iss_command(const IssArguments& arguments) {
   for (u64 count = 1; count <= arguments.instruction_limit; ++count) {
     const Step& step = hart.step();
     if (arguments.trace) fmt::print("{}\n", describe(profile.set(), step));
-    if (const std::optional<u64> code = exit_code(program, step)) {
-      fmt::print("{} after {} instructions\n", *code == 1 ? "Passed" : fmt::format("Failed its test {}", *code >> 1),
+    if (const std::optional<u64> code = exit_code(program, hart)) {
+      fmt::print("{} after {} instructions\n", *code == 0 ? "Passed" : fmt::format("Failed with code {}", *code),
                  count);
-      return *code == 1 ? kClean : kFindings;
+      return *code == 0 ? kClean : kFindings;
     }
     if (is_dead_end(profile, step)) {
       fmt::print("Stuck after {} instructions, at\n{}\n", count, describe(profile.set(), step));

@@ -103,7 +103,7 @@ bool can_raise(const Profile& profile, Cause cause, bool user, std::size_t cls) 
   switch (cause) {
     case Cause::fetch_misaligned: return profile.tests_misaligned_jumps() && (is(Class::branch) || is(Class::jump));
     case Cause::illegal_instruction:
-      return profile.traps_illegal() && (cls == kNoClass || is(Class::csr) || (user && is(Class::system)));
+      return profile.traps_illegal() && (cls == kNoClass || is(Class::csr) || ((user || profile.debug) && is(Class::system)));
     case Cause::breakpoint: return is(Class::system);
     case Cause::load_misaligned: return misaligned_traps && (is(Class::load) || is(Class::atomic));
     case Cause::store_misaligned: return misaligned_traps && (is(Class::store) || is(Class::atomic));
@@ -122,10 +122,20 @@ std::string trap_bin(const Profile& profile, const Cross<3>::Place& place) {
 }
 
 std::string interrupt_bin(const Profile& profile, const Cross<3>::Place& place) {
-  if (!has_bit(profile.interrupt_mask(), place[0]) || !has_mode(profile, place[1]) || !has_class(profile, place[2])) {
+  const bool exists = has_bit(profile.interrupt_mask(), place[0]) || (place[0] == kNmiLine && profile.nmi_cause);
+  if (!exists || !has_mode(profile, place[1]) || !has_class(profile, place[2])) {
     return "";
   }
   return fmt::format("{} {} {}", interrupt_name(place[0]), mode_name(place[1]), class_name(place[2]));
+}
+
+std::string halt_bin(const Profile& profile, const Cross<3>::Place& place) {
+  constexpr std::array<std::string_view, 5> kNames{"", "", "trigger", "request", "step"};
+  if (!profile.debug || kNames.at(place[0]).empty() || (place[0] == index_of(HaltCause::trigger) && !profile.debug->trigger) ||
+      !has_mode(profile, place[1]) || !has_class(profile, place[2])) {
+    return "";
+  }
+  return fmt::format("{} {} {}", kNames.at(place[0]), mode_name(place[1]), class_name(place[2]));
 }
 
 std::string csr_bin(const Profile& profile, const Cross<2>::Place& place) {
@@ -169,6 +179,7 @@ Bins::Bins(const Profile& profile, std::vector<Point>& points)
       placement("placement", {kClassCount, 2, 2}, points, std::bind_front(placement_bin, std::cref(profile))),
       trap("trap", {kCauses, 2, kClassCount + 1}, points, std::bind_front(trap_bin, std::cref(profile))),
       interrupt("interrupt", {32, 2, kClassCount + 1}, points, std::bind_front(interrupt_bin, std::cref(profile))),
+      halt("halt", {5, 2, kClassCount + 1}, points, std::bind_front(halt_bin, std::cref(profile))),
       csr("csr", {profile.csrs().size(), kCsrOps}, points, std::bind_front(csr_bin, std::cref(profile))),
       protection("pmp", {4, 8, 2, 3, 2}, points, std::bind_front(protection_bin, std::cref(profile))) {}
 

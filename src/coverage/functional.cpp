@@ -44,7 +44,9 @@ void Functional::observe(const Checker& checker, const Retirement& retirement, H
   const bool user = step.mode == Mode::user;
   if (const auto& taken = checker.interruption()) {
     break_chains();
-    if (std::has_single_bit(taken->lines)) {
+    if (taken->halt) {
+      bins_.halt.hit(hits, *taken->halt, taken->mode == Mode::user, class_of(taken->displaced));
+    } else if (std::has_single_bit(taken->lines)) {
       bins_.interrupt.hit(hits, std::countr_zero(taken->lines), taken->mode == Mode::user, class_of(taken->displaced));
     }
   }

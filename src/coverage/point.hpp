@@ -18,15 +18,11 @@ struct Point {
   std::string group;  // the instance, or the cross
   std::string file;   // empty for our own bins
   u32 line = 0;
+  std::string module;
+  bool uncalled = false;  // in a package, and no generated code counts it
   std::string key;  // as Verilator's coverage files identify it
 
   [[nodiscard]] bool is_functional() const { return kind == kFunctional; }
-};
-
-// Points that the user leaves out of the totals.
-struct Exclusion {
-  std::string pattern;  // of names; `*` stands for any text
-  std::string reason;
 };
 
 }  // namespace rvscout

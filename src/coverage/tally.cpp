@@ -1,26 +1,16 @@
 #include "coverage/tally.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
-#include <regex>
 
 #include "base/files.hpp"
 
 namespace rvscout {
 
-Tally::Tally(const std::vector<Point>& points, const std::vector<Exclusion>& exclusions)
-    : points_(points), counted_(points.size()), covered_(counted_), saturated_(counted_), packets_(points.size()) {
+Tally::Tally(const std::vector<Point>& points, std::vector<Excluded> excluded)
+    : points_(points), excluded_(std::move(excluded)), counted_(points.size()), covered_(counted_), saturated_(counted_), packets_(points.size()) {
   HitSet left_out(points.size());
-  for (const Exclusion& rule : exclusions) {
-    // Names are full of brackets, so only the star is special.
-    const std::string glob = std::regex_replace(rule.pattern, std::regex(R"([\[\]?\\])"), "\\$&");
-    Excluded& excluded = excluded_.emplace_back(Excluded{rule});
-    for (u32 point = 0; point < points.size(); ++point) {
-      if (fnmatch(glob.c_str(), points[point].name.c_str(), 0) != 0) continue;
-      excluded.points.push_back(point);
-      left_out.add(point);
-    }
+  for (const Excluded& each : excluded_) {
+    for (const u32 point : each.points) left_out.add(point);
   }
   for (u32 point = 0; point < points.size(); ++point) {
     if (left_out.has(point)) continue;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "coverage/hit_set.hpp"
-#include "coverage/point.hpp"
+#include "coverage/scope.hpp"
 
 namespace rvscout {
 
@@ -20,13 +20,8 @@ struct Ratio {
 
 class Tally {
  public:
-  struct Excluded {
-    Exclusion rule;
-    std::vector<u32> points;
-  };
-
   // The points must outlive the tally.
-  Tally(const std::vector<Point>& points, const std::vector<Exclusion>& exclusions);
+  Tally(const std::vector<Point>& points, std::vector<Excluded> excluded);
 
   // Counts one packet. Returns how many points it was the first to cover.
   u32 add(const HitSet& hits);

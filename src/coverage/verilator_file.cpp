@@ -47,7 +47,11 @@ Point verilator_point(std::span<const char* const> fields) {
     if (name == "comment") comment = value;
     if (name == "hier") instance = value;
     // As in v_toggle/module.
-    if (name == "page") point.kind = value.substr(2, value.find('/') - 2);
+    if (name == "page") {
+      const std::string_view module = value.substr(value.find('/') + 1);
+      point.kind = value.substr(2, value.find('/') - 2);
+      point.module = module.substr(0, module.find("__"));  // what follows stands for its parameters
+    }
     if (!name.empty() && name != "hier") append_field(point.key, name, value);
   }
   append_field(point.key, "hier", instance);

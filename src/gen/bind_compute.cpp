@@ -82,7 +82,7 @@ void bind_plain(Binding& b, const Item& item) {
   if (b.loop && op.action == Action::ecall) return;
   Instruction instruction{&op};
   if (op.imm.present()) instruction.imm = b.rng.between(1, 15) << 4 | b.rng.between(1, 15);  // a fence's sets
-  b.emitter.emit(instruction);
+  if (!b.is_avoided(op, instruction.encode())) b.emitter.emit(instruction);
 }
 
 }  // namespace rvscout

@@ -17,7 +17,7 @@ bool needs_care(const Binding& b, u16 number) {
 bool depends_on_timing(const Binding& b, u16 number) {
   const bool set_by_traps =
       number == csr::mstatus || number == csr::mepc || number == csr::mcause || number == csr::mtval;
-  return csr::is_counter(number) || (set_by_traps && b.setting.interrupts);
+  return csr::is_counter(number) || csr::is_trigger(number) || (set_by_traps && b.setting.interrupts);
 }
 
 // mcause need hold only the causes that the core can raise.
@@ -84,11 +84,13 @@ void access_trap_vector(Binding& b, Instruction access, const Item& item) {
   const u64 vector = b.hart.csrs()[csr::mtvec];
   const bool enabled = (b.hart.csrs().status() & mstatus::kMie) != 0;
   const i64 enable = static_cast<i64>(mstatus::kMie) << 12 | csr::mstatus;
-  if (std::popcount(b.registers.spare()) < 2) return;
+  if (std::popcount(b.registers.spare()) < 2 || b.setting.nmi) return;
   if (enabled) b.emitter.emit({b.basics.csrrci, 0, 0, 0, enable});
   b.finish(access, item);
   const u8 saved = b.registers.load(~0U, vector, b.rng);
-  b.emitter.emit({b.basics.csrrw, saved, saved, 0, csr::mtvec});
+  const Instruction restore{b.basics.csrrw, saved, saved, 0, csr::mtvec};
+  b.emitter.emit(restore);
+  if (b.is_open(*restore.op, restore.encode())) b.emitter.forget(saved);
   b.registers.note_result(saved);
   if (enabled) b.emitter.emit({b.basics.csrrsi, 0, 0, 0, enable});
 }
@@ -110,10 +112,8 @@ void bind_csr(Binding& b, const Item& item) {
   if (!choose_operand(b, access, spec, item)) return;
   if (spec.number == csr::mtvec && b.hart.mode() == Mode::machine) return access_trap_vector(b, access, item);
 
-  b.registers.choose_destination(access, item.d, b.rng);
-  b.emitter.emit(access);
-  b.registers.note_result(access.rd);
-  if (depends_on_timing(b, spec.number) || b.open_results[access.op->id]) b.emitter.forget(access.rd);
+  const u8 rd = b.finish(access, item);
+  if (depends_on_timing(b, spec.number)) b.emitter.forget(rd);
 }
 
 }  // namespace rvscout

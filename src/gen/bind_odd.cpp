@@ -14,7 +14,7 @@ bool may_be_defined(const Profile& profile, u32 bits) {
   const u32 opcode = bits & 0x7f;
   const bool custom = opcode == 0x0b || opcode == 0x2b || opcode == 0x5b || opcode == 0x7b;
   const bool longer = (opcode & 0x1f) == 0x1f;
-  return custom || longer || std::ranges::any_of(profile.avoided, [&](const Encoding& encoding) {
+  return custom || longer || profile.is_avoided(bits) || std::ranges::any_of(profile.avoided, [&](const Encoding& encoding) {
            return encoding.size == instruction_size(bits) && encoding.matches(bits);
          });
 }
@@ -47,10 +47,11 @@ std::optional<u32> absent_csr_access(Binding& b) {
 
 // Its reserved rd field names a register that we can afford to lose, should the core write it.
 void emit_odd_fence(Binding& b, const Op& op) {
-  const bool open = b.open_results[op.id];
-  const u8 rd = open && b.loop ? 0 : b.registers.take(~0U, b.rng);
-  b.emitter.emit_bits((random_operands(op, b.rng) & ~formats::kRdField.insert(31)) | formats::kRdField.insert(rd));
-  if (open) b.emitter.forget(rd);
+  const u8 rd = b.loop ? 0 : b.registers.take(~0U, b.rng);
+  const u32 bits = (random_operands(op, b.rng) & ~formats::kRdField.insert(31)) | formats::kRdField.insert(rd);
+  if (b.is_avoided(op, bits)) return;
+  b.emitter.emit_bits(bits);
+  if (b.is_open(op, bits)) b.emitter.forget(rd);
 }
 
 }  // namespace
@@ -85,7 +86,7 @@ void bind_illegal(Binding& b, const Item& item) {
   const InstructionSet& set = b.profile.set();
   for (int tries = 0; tries < 32; ++tries) {
     if (b.rng.one_in(24)) {
-      if (const auto access = absent_csr_access(b)) return b.emitter.emit_bits(*access);
+      if (const auto access = absent_csr_access(b); access && !b.profile.is_avoided(*access)) return b.emitter.emit_bits(*access);
     }
     const Op& op = b.rng.pick(set.ops());
     if (op.compressed() && !item.has(Knob::compressed)) continue;

@@ -1,4 +1,4 @@
-// Mode changes, `wfi` and interrupts.
+// Mode changes, `wfi`, interrupts and halt requests.
 //
 // An interrupt may come between any two instructions. It leaves mepc, mcause, mtval, MPIE and MPP
 // changed, so the program relies on those only while interrupts are off.
@@ -47,6 +47,21 @@ void bind_wait(Binding& b, const Item& item) {
   schedule.wakes += 2;
 }
 
+// The debug handler finds its orders in the private block.
+void bind_halt(Binding& b, const Item& item) {
+  if (!b.setting.halts) return;
+  const auto order = [&](i64 offset, u64 value) {
+    b.emitter.emit({b.basics.store, 0, b.layout.pointer, b.registers.load(~0U, value, b.rng), offset});
+  };
+  if (item.has(Knob::step)) order(Layout::kSteps, b.rng.between(1, 6));
+  if (item.has(Knob::trigger) && b.profile.debug->trigger) {
+    const u64 soon = b.emitter.cursor() + b.profile.isa.alignment() * b.rng.between(4, 40);
+    order(Layout::kTrigger, b.rng.one_in(8) ? b.layout.handler.base : soon);
+  }
+  const auto delay = static_cast<u8>(b.rng.below(b.rng.one_in(2) ? 48 : 8));
+  b.emitter.program.schedule.cues.push_back({Cue::Kind::interrupt, b.emitter.cursor(), {}, kHaltLine, delay});
+}
+
 void prepare_interrupt(Binding& b) {
   if (b.loop || b.hart.mode() == Mode::user || b.rng.one_in(8)) return;
   if (b.hart.csrs()[csr::mie] == 0) write_csr(b, b.basics.csrrs, csr::mie, b.profile.interrupt_mask());
@@ -60,7 +75,7 @@ void prepare_interrupt(Binding& b) {
 void cue_interrupt(Binding& b, const Item& item) {
   Cue cue{Cue::Kind::interrupt, b.emitter.last_address()};
   do {  // sometimes several at once, which tests their priority
-    cue.line = b.rng.pick(b.profile.interrupts);
+    cue.line = b.setting.nmi && b.rng.one_in(3) ? kNmiLine : b.rng.pick(b.profile.interrupts);
     cue.delay = b.rng.below(b.rng.one_in(4) ? 48 : 8);
     cue.pulse = item.has(Knob::pulse) ? b.rng.between(1, 4) : 0;
     b.emitter.program.schedule.cues.push_back(cue);

@@ -12,13 +12,14 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
       short_return(if_allowed(core.set().find("c.jr"))),
       trial(core) {
   for (const Op& op : core.set().ops()) {
-    open_results.push_back(core.result_is_open(op));
+    doubtful.push_back(op.cls == Class::custom || std::ranges::any_of(core.waivers, [&](const Waiver& waiver) { return waiver.concerns(&op); }));
     if (!drafter.allows(op)) continue;
     const bool computes = op.action == Action::compute;
     const bool loads_register =
         (op.action == Action::load || op.name.starts_with("amoor")) && op.bytes == core.isa.xlen / 8;
     const bool reads_csr = &op == basics.csrrs && core.machine_mode;
-    if (!op.compressed() && !open_results.back() && (computes || loads_register || reads_csr)) producers.push_back(&op);
+    const bool open = is_open(op, op.match | (reads_csr ? u32{csr::mscratch} << 20 : 0));
+    if (!op.compressed() && !open && (computes || loads_register || reads_csr)) producers.push_back(&op);
     const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;
     if (op.action == Action::fence || (computes && (any_rd || op.hint_if_imm_zero))) hintable.push_back(&op);
   }
@@ -29,13 +30,16 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
   }
 }
 
-void Binding::finish(Instruction instruction, const Item& item) {
+u8 Binding::finish(Instruction instruction, const Item& item) {
+  if (!registers.choose_destination(instruction, item.d, rng)) return 0;
+  const u32 bits = instruction.encode();
   // A loop's next turn might read a result that comes from the core.
-  const bool open = open_results[instruction.op->id];
-  if ((open && loop) || !registers.choose_destination(instruction, item.d, rng)) return;
-  emitter.emit(instruction);
+  const bool open = is_open(*instruction.op, bits);
+  if ((open && loop) || is_avoided(*instruction.op, bits)) return 0;
+  emitter.emit_bits(bits);
   if (open) emitter.forget(instruction.rd);
   registers.note_result(instruction.rd);
+  return instruction.rd;
 }
 
 }  // namespace rvscout

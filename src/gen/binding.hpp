@@ -37,8 +37,11 @@ struct Binding {
   // The most bytes that one item, and the end of a loop, can take.
   [[nodiscard]] u64 item_room() const { return u64{5} * profile.isa.xlen; }
 
-  // Chooses the destination, and emits.
-  void finish(Instruction instruction, const Item& item);
+  [[nodiscard]] bool is_open(const Op& op, u32 bits) const { return doubtful[op.id] && profile.result_is_open(bits); }
+  [[nodiscard]] bool is_avoided(const Op& op, u32 bits) const { return doubtful[op.id] && profile.is_avoided(bits); }
+
+  // Chooses the destination, and emits. Returns the destination, or x0 if it was dropped.
+  u8 finish(Instruction instruction, const Item& item);
 
   const Profile& profile;
   const Constraints& constraints;
@@ -63,11 +66,14 @@ struct Binding {
   const Op* short_return;
   std::vector<const Op*> producers;  // 32-bit ops that can deliver a chosen value
   std::vector<const Op*> hintable;
-  std::vector<bool> open_results;         // by op
+  std::vector<bool> doubtful;  // by op: custom, or named by a waiver
   std::vector<const CsrSpec*> all_csrs;   // that may be generated
   std::vector<const CsrSpec*> live_csrs;  // those that are not hard-wired counters or entries
   Csrs trial;                             // for trying a write before emitting it
 };
+
+// handlers.cpp
+void write_handlers(Binding& b);
 
 // frame.cpp
 void emit_start(Binding& b);
@@ -103,6 +109,7 @@ void write_csr(Binding& b, const Op* op, u16 number, u64 operand);
 // bind_privilege.cpp
 void bind_mode(Binding& b, const Item& item);
 void bind_wait(Binding& b, const Item& item);
+void bind_halt(Binding& b, const Item& item);
 void enter_machine_mode(Binding& b);
 // Before an item: makes it likely that an interrupt can be taken. After it: raises one.
 void prepare_interrupt(Binding& b);

@@ -46,6 +46,7 @@ bool target_has(const Profile& profile, Kind scenario) {
     case Kind::illegal: return profile.traps_illegal() && profile.isa.untested.empty();
     case Kind::pmp: return profile.pmp_entries > 1;
     case Kind::guarded_fetch: return profile.machine_mode && guards;
+    case Kind::halt: return profile.debug.has_value();
     case Kind::self_modify: return profile.isa.has(Ext::zifencei);
     default: return scenario == Kind::loop || scenario == Kind::hint;
   }
@@ -65,6 +66,8 @@ void Drafter::Choices::add(const Op& op) {
 
 Drafter::Drafter(const Profile& profile, const Constraints& constraints) : banned_knobs_(constraints.banned_knobs) {
   if (profile.interrupts.empty()) banned_knobs_.add(Knob::interrupt);
+  // An NMI overwrites mtval, which a signature takes in.
+  if (!profile.nmi_cause || !offers(Knob::interrupt) || constraints.self_checking) banned_knobs_.add(Knob::nmi);
   const auto banned = [&](std::string_view name) { return std::ranges::count(constraints.banned_ops, name) != 0; };
   for (const Op& op : profile.set().ops()) {
     const bool usable = profile.can_run(op) && !banned(op.name) && (offers(Knob::compressed) || !op.compressed());
@@ -78,7 +81,7 @@ Drafter::Drafter(const Profile& profile, const Constraints& constraints) : banne
     const float weight = constraints.weights[kind];
     scale_[kind] = exists && weight > 0 ? static_cast<u32>(std::ceil(weight / heaviest * 65536)) : 0;
   }
-  if (!offers(Knob::interrupt)) scale_[index_of(Kind::wait)] = 0;
+  if (!offers(Knob::interrupt)) scale_[index_of(Kind::wait)] = scale_[index_of(Kind::halt)] = 0;
   if (banned("fence.i")) scale_[index_of(Kind::self_modify)] = 0;
   // `ecall` is the way back from user mode.
   if (banned("ecall")) banned_knobs_.add(Knob::user);
@@ -96,10 +99,13 @@ Recipe Drafter::constrained(Recipe recipe) const {
 
 Setting Drafter::setting(const Recipe& recipe, Rng& rng) const {
   const Recipe allowed = constrained(recipe);
+  const bool nmi = rng.chance(allowed[Knob::nmi]);
   return {.seed = rng.next(),
           .far = rng.chance(allowed[Knob::far]),
           .vectored = rng.chance(allowed[Knob::vectored]),
           .nested = rng.chance(allowed[Knob::nested]),
+          .nmi = nmi,
+          .halts = !nmi && offers(index_of(Kind::halt)),
           .reset = rng.chance(allowed[Knob::reset]),
           .interrupts = offers(Knob::interrupt)};
 }

@@ -44,6 +44,8 @@ struct Setting {
   bool far = false;
   bool vectored = false;
   bool nested = false;
+  bool nmi = false;
+  bool halts = false;
   bool reset = false;
   bool interrupts = false;  // some item may raise one
 };

@@ -32,6 +32,7 @@ constexpr auto kRules = [] {
   rules[index_of(Kind::wait)] = {bind_wait};
   rules[index_of(Kind::guarded_fetch)] = {bind_guarded_fetch};
   rules[index_of(Kind::self_modify)] = {bind_self_modify};
+  rules[index_of(Kind::halt)] = {bind_halt};
   return rules;
 }();
 

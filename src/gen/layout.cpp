@@ -48,6 +48,9 @@ class Planner {
     space_.reset(layout_.memory);
     const u64 reset = profile_.reset_address;
     layout_.start = take({reset, constraints_.startup.size() + Space::kSmallest, kFetch, 2, reset, reset});
+    if (const u64 halt = profile_.debug ? profile_.debug->halt_address : 0; setting_.halts) {
+      take({halt, Layout::kDebugHandlerSize, kFetch, 4, halt, halt});
+    }
     if (profile_.machine_mode) place_handler();
     layout_.block = take({somewhere(kRead | kWrite), Layout::kDump + 32 * sizeof(u64), kRead | kWrite, 64});
     if (guards && layout_.guarded.size == 0) place_guarded_area(somewhere(kAnyAccess));
@@ -95,6 +98,7 @@ class Planner {
     const std::vector<Region> inside = clipped(layout_.memory, home);
     const u64 needed = 64 * size + constraints_.startup.size() + 0x4000;
     const bool fixed_handler = !has_bit(profile_.find_csr(csr::mtvec)->writable, profile_.isa.xlen - 1);
+    if (setting_.halts && !home.contains(profile_.debug->halt_address, Layout::kDebugHandlerSize)) return;
     if (fixed_handler || bytes_with(inside, kFetch) < needed || bytes_with(inside, kRead | kWrite) < 0x2000 ||
         !home.contains(profile_.reset_address, constraints_.startup.size() + Space::kSmallest)) {
       return;
@@ -114,7 +118,7 @@ class Planner {
   void place_handler() {
     const CsrSpec& mtvec = *profile_.find_csr(csr::mtvec);
     layout_.vectored =
-        has_bit(mtvec.writable, 0) ? setting_.vectored && mtvec.use == CsrUse::write : has_bit(mtvec.reset, 0);
+        has_bit(mtvec.writable, 0) ? (setting_.vectored || setting_.nmi) && mtvec.use == CsrUse::write : has_bit(mtvec.reset, 0);
     const u64 base_bits = align_down(mtvec.writable, 4);
     if (!has_bit(base_bits, profile_.isa.xlen - 1)) {
       const u64 fixed = align_down(mtvec.reset, 4);

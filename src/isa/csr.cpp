@@ -19,7 +19,7 @@ const std::map<u16, std::string>& names() {
                                    {mscratch, "mscratch"},    {mepc, "mepc"},         {mcause, "mcause"},
                                    {mtval, "mtval"},          {mip, "mip"},           {mvendorid, "mvendorid"},
                                    {marchid, "marchid"},      {mimpid, "mimpid"},     {mhartid, "mhartid"},
-                                   {mconfigptr, "mconfigptr"}};
+                                   {mconfigptr, "mconfigptr"}, {tselect, "tselect"}, {tdata1, "tdata1"}, {tdata2, "tdata2"}, {dcsr, "dcsr"}, {dpc, "dpc"}, {dscratch0, "dscratch0"}, {dscratch1, "dscratch1"}};
     for (u16 n = 0; n < 32; ++n) {
       const std::string base = n < 3 ? std::array{"cycle", "time", "instret"}.at(n) : fmt::format("hpmcounter{}", n);
       all[cycle + n] = base;
@@ -64,6 +64,8 @@ std::string_view cause_name(Cause cause) {
 
 std::string interrupt_name(unsigned line) {
   switch (line) {
+    case kHaltLine: return "halt";
+    case kNmiLine: return "nmi";
     case kSoftwareInterrupt: return "software";
     case kTimerInterrupt: return "timer";
     case kExternalInterrupt: return "external";

@@ -30,6 +30,13 @@ enum Number : u16 {
   mip = 0x344,
   pmpcfg0 = 0x3a0,
   pmpaddr0 = 0x3b0,
+  tselect = 0x7a0,
+  tdata1 = 0x7a1,
+  tdata2 = 0x7a2,
+  dcsr = 0x7b0,
+  dpc = 0x7b1,
+  dscratch0 = 0x7b2,
+  dscratch1 = 0x7b3,
   mcycle = 0xb00,  // mhpmcounter<n> is n above it
   minstret = 0xb02,
   cycle = 0xc00,  // hpmcounter<n> is n above it
@@ -48,6 +55,8 @@ constexpr u16 kCount = 4096;
 
 constexpr bool is_read_only(u16 number) { return number >> 10 == 3; }
 constexpr bool needs_machine_mode(u16 number) { return (number >> 8 & 3) != 0; }
+constexpr bool needs_debug_mode(u16 number) { return number >> 4 == 0x7b; }
+constexpr bool is_trigger(u16 number) { return number >> 4 == 0x7a; }
 constexpr bool is_user_counter(u16 number) { return (number & 0xf60) == cycle; }
 constexpr bool is_counter(u16 number) { return (number & 0xf60) == mcycle || is_user_counter(number); }
 constexpr bool is_pmpcfg(u16 number) { return number >= pmpcfg0 && number < pmpaddr0; }
@@ -68,6 +77,19 @@ constexpr u64 kMpp = u64{3} << kMppShift;
 constexpr u64 kMprv = bit(17);
 constexpr u64 kTw = bit(21);
 }  // namespace mstatus
+
+namespace dcsr {
+constexpr u64 kPrv = 3;
+constexpr u64 kStep = bit(2);
+constexpr unsigned kCauseShift = 6;
+constexpr u64 kCause = u64{7} << kCauseShift;
+}  // namespace dcsr
+
+// In `tdata1`: the trigger fires on the address of an instruction.
+constexpr u64 kTriggerOnExecute = bit(2);
+
+// As `dcsr` numbers them.
+enum class HaltCause : u8 { trigger = 2, request = 3, step = 4 };
 
 // A configuration byte holds the Access bits, then these.
 namespace pmpcfg {
@@ -99,8 +121,12 @@ std::string_view cause_name(Cause cause);
 constexpr unsigned kSoftwareInterrupt = 3;
 constexpr unsigned kTimerInterrupt = 7;
 constexpr unsigned kExternalInterrupt = 11;
+// These two borrow numbers that `mip` does not use.
+constexpr unsigned kHaltLine = 0;
+constexpr unsigned kNmiLine = 1;
+constexpr u32 kUnmaskableLines = 1U << kHaltLine | 1U << kNmiLine;
 
-// "software", "timer", "external", or "local16" and up.
+// "halt", "nmi", "software", "timer", "external", or "local16" and up.
 std::string interrupt_name(unsigned line);
 
 }  // namespace rvscout

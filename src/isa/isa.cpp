@@ -17,7 +17,7 @@ struct Named {
 };
 
 // In canonical order.
-constexpr std::array<Named, 16> kExtensions{{
+constexpr std::array<Named, 17> kExtensions{{
     {"m", Ext::m, {Ext::zmmul}},
     {"a", Ext::a, {Ext::zaamo, Ext::zalrsc}},
     {"c", Ext::c},
@@ -34,6 +34,7 @@ constexpr std::array<Named, 16> kExtensions{{
     {"zbb", Ext::zbb},
     {"zbc", Ext::zbc},
     {"zbs", Ext::zbs},
+    {"sdext", Ext::sdext, {Ext::zicsr}},
 }};
 
 // Standard extensions that we recognise but do not model. Any other `z` name is taken for a typo.

@@ -55,6 +55,7 @@ enum class Action : u8 {
   ecall,
   ebreak,
   mret,
+  dret,
   wfi,
   custom,  // rd comes from the core
 };

@@ -25,13 +25,15 @@ void Csrs::reset() {
     if (const CsrSpec* spec = profile_->find_csr(number)) store(number, {spec->reset, spec->unknown});
   }
   status_ = stored(csr::mstatus).bits;
+  halted_ = stepping_ = false;
+  trigger_.reset();
   counting_ = has_bit(stored(csr::mcountinhibit).bits, 2) ? 0 : 1;
   rebuild_pmp();
 }
 
 bool Csrs::permits(u16 number, bool write, Mode mode) const {
   if (profile_->find_csr(number) == nullptr || (write && csr::is_read_only(number))) return false;
-  if (mode == Mode::machine) return true;
+  if (mode == Mode::machine) return halted_ || !csr::needs_debug_mode(number);
   if (csr::is_user_counter(number)) return has_bit((*this)[csr::mcounteren], number % 32);
   return !csr::needs_machine_mode(number);
 }
@@ -59,6 +61,10 @@ void Csrs::store(u16 number, Value value) {
   }
   slot = value;
   if (number == csr::mstatus) status_ = value.bits;
+  if (number == csr::dcsr) stepping_ = (value.bits & dcsr::kStep) != 0;
+  if (csr::is_trigger(number)) {
+    trigger_ = (stored(csr::tdata1).bits & kTriggerOnExecute) != 0 ? std::optional(stored(csr::tdata2).bits) : std::nullopt;
+  }
   if (csr::is_pmpcfg(number) || csr::is_pmpaddr(number)) rebuild_pmp();
 }
 
@@ -100,6 +106,10 @@ bool Csrs::adopt(u16 number, u64 value) {
   return number != csr::mstatus || is_supported_mpp(value);
 }
 
+void Csrs::leave_open(u16 number, u64 bits) {
+  if (const CsrSpec* spec = profile_->find_csr(number)) store(number, {stored(number).bits, stored(number).unknown | (bits & (is_instret(number) ? profile_->isa.mask() : spec->writable))});
+}
+
 u64 Csrs::handler_address(unsigned code, bool interrupt) const {
   const u64 vector = stored(csr::mtvec).bits;
   const u64 offset = interrupt && has_bit(vector, 0) ? 4 * code : 0;
@@ -123,6 +133,23 @@ Mode Csrs::leave_trap() {
   return mode;
 }
 
+void Csrs::halt(u64 pc, Mode mode, HaltCause cause) {
+  halted_ = true;
+  write(csr::dpc, pc);
+  write(csr::dcsr, index_of(mode), dcsr::kPrv);
+  set_halt_cause(cause);
+}
+
+void Csrs::set_halt_cause(HaltCause cause) {
+  const Value old = stored(csr::dcsr);
+  store(csr::dcsr, {(old.bits & ~dcsr::kCause) | index_of(cause) << dcsr::kCauseShift, old.unknown});
+}
+
+Mode Csrs::resume() {
+  halted_ = false;
+  return (stored(csr::dcsr).bits & dcsr::kPrv) == 0 ? Mode::user : Mode::machine;
+}
+
 u8 Csrs::pmp_config(unsigned entry) const {
   return entry < profile_->pmp_entries ? stored(pmp_config_number(entry)).bits >> pmp_config_shift(entry) : 0;
 }
@@ -134,6 +161,7 @@ u64 Csrs::unlocked_bits(u16 number) const {
     const bool bounds_next = (pmp_config(entry + 1) & (kLock | kMatching)) == (kLock | kTor);
     return (pmp_config(entry) & kLock) != 0 || bounds_next ? 0 : ~u64{0};
   }
+  if (csr::is_trigger(number) && profile_->debug && !halted_) return 0;
   if (!csr::is_pmpcfg(number)) return ~u64{0};
   const u64 locks = (stored(number).bits & 0x8080808080808080) >> 7;
   return ~(locks * 0xff);

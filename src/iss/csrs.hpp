@@ -35,11 +35,22 @@ class Csrs {
   // Takes the unknown bits from what the core read. False if no core may hold that value.
   bool adopt(u16 number, u64 value);
 
+  // Leaves these bits for the core to choose.
+  void leave_open(u16 number, u64 bits);
+
   // Updates the trap CSRs. Returns the handler's address.
   u64 enter_trap(u64 pc, Mode mode, unsigned code, bool interrupt, u64 tval);
   [[nodiscard]] u64 handler_address(unsigned code, bool interrupt) const;
   // Updates mstatus for `mret`. Returns the new mode.
   Mode leave_trap();
+
+  // Debug mode, which also opens its own CSRs and the trigger's.
+  [[nodiscard]] bool halted() const { return halted_; }
+  void halt(u64 pc, Mode mode, HaltCause cause);
+  void set_halt_cause(HaltCause cause);
+  Mode resume();
+  [[nodiscard]] bool stepping() const { return stepping_ && !halted_; }
+  [[nodiscard]] bool triggers_at(u64 pc) const { return pc == trigger_ && !halted_; }
 
   // Counts one instruction in minstret.
   void retire() { instret_.bits += counting_; }
@@ -69,6 +80,9 @@ class Csrs {
   Value instret_;  // all 64 bits, behind up to four CSRs
   u64 counting_ = 1;
   u64 status_ = 0;
+  bool halted_ = false;
+  bool stepping_ = false;
+  std::optional<u64> trigger_;
   std::vector<PmpRule> pmp_rules_;
 };
 

@@ -5,8 +5,15 @@
 
 namespace rvscout {
 
+u64 read_with_devices(const Profile& profile, Memory& memory, u64 address, unsigned size) {
+  for (const Device& device : profile.devices) {
+    if (device.region.contains(address)) return std::rotr(device.value * 0x100000001ULL, 8 * (address % 4)) & low_mask(8 * size);
+  }
+  return memory.read(address, size);
+}
+
 Hart::Hart(const Profile& profile, Memory& memory)
-    : profile_(profile), set_(profile.set()), memory_(memory), mask_(profile.isa.mask()), csrs_(profile) {
+    : HartState(profile), profile_(profile), set_(profile.set()), memory_(memory), mask_(profile.isa.mask()) {
   reset();
 }
 
@@ -17,6 +24,13 @@ void Hart::reset(const std::vector<Region>& bus_errors) {
   pc_ = profile_.reset_address;
   mode_ = Mode::machine;
   reservation_.reset();
+  stepped_ = false;
+  before_nmi_.reset();
+  fetch_window_ = {};
+}
+
+void Hart::restore(const HartState& state) {
+  static_cast<HartState&>(*this) = state;
   fetch_window_ = {};
 }
 
@@ -24,6 +38,7 @@ const Step& Hart::step() {
   step_ = {};
   step_.pc = pc_;
   step_.mode = mode_;
+  stepped_ = csrs_.stepping();
   if (fetch()) {
     step_.instruction = set_.decode(step_.bits);
     step_.next_pc = (pc_ + instruction_size(step_.bits)) & mask_;
@@ -45,7 +60,13 @@ inline bool Hart::fetch() {
     for (unsigned offset = 0; offset < size; offset += 2) {
       const u64 address = (pc_ + offset) & mask_;
       if (fetch_allowed(address)) continue;
+      // If both halves lie in words that fault, `mtval` may name either.
+      const u8 rule = step_.fetch_rule;
+      const bool both = offset == 0 && pc_ % 4 != 0 && !fetch_allowed(pc_ + 2);
+      step_.fetch_rule = rule;
+      fetch_window_ = {};
       raise(Cause::fetch_fault, address);
+      if (both && profile_.mtval.fault) csrs_.leave_open(csr::mtval, pc_ ^ (pc_ + 2));
       return false;
     }
   } else {
@@ -129,7 +150,7 @@ void Hart::access_memory() {
   if (!check_data(writes ? kWrite : kRead)) return;
 
   if (reads) {
-    step_.loaded = memory_.read(address, op.bytes);
+    step_.loaded = profile_.devices.empty() ? memory_.read(address, op.bytes) : read_with_devices(profile_, memory_, address, op.bytes);
     step_.read = every_byte;
   }
   if (op.action == Action::load_reserved) reservation_ = address;
@@ -230,8 +251,12 @@ void Hart::execute_system() {
     case Action::ebreak: return raise(Cause::breakpoint, pc_);
     case Action::mret:
       if (user || !profile_.machine_mode) return raise(Cause::illegal_instruction, step_.bits);
-      step_.next_pc = csrs_[csr::mepc];
-      mode_ = csrs_.leave_trap();
+      return_from_trap();
+      break;
+    case Action::dret:
+      if (!csrs_.halted()) return raise(Cause::illegal_instruction, step_.bits);
+      step_.next_pc = csrs_[csr::dpc];
+      mode_ = csrs_.resume();
       fetch_window_ = {};
       break;
     case Action::wfi:
@@ -243,6 +268,17 @@ void Hart::execute_system() {
   finish(0);
 }
 
+void Hart::return_from_trap() {
+  step_.next_pc = csrs_[csr::mepc];
+  mode_ = csrs_.leave_trap();
+  fetch_window_ = {};
+  if (const auto saved = std::exchange(before_nmi_, std::nullopt)) {
+    csrs_.write(csr::mepc, (*saved)[0]);
+    csrs_.write(csr::mcause, (*saved)[1]);
+    csrs_.write(csr::mstatus, (*saved)[2], mstatus::kMpie | mstatus::kMpp);
+  }
+}
+
 void Hart::raise(Cause cause, u64 detail) {
   const MtvalPolicy& policy = profile_.mtval;
   bool reported = policy.fault;
@@ -252,17 +288,36 @@ void Hart::raise(Cause cause, u64 detail) {
     reported = policy.misaligned;
   }
   step_.trap = cause;
+  if (csrs_.halted()) {
+    step_.next_pc = cause == Cause::breakpoint ? profile_.debug->halt_address : profile_.debug->exception_address;
+    return;
+  }
   step_.next_pc = csrs_.enter_trap(pc_, mode_, index_of(cause), false, reported ? detail : 0);
   if (std::exchange(mode_, Mode::machine) == Mode::user) fetch_window_ = {};
 }
 
 u32 Hart::enabled_interrupts() const {
+  if (csrs_.halted()) return 0;
+  const u32 halt = profile_.debug ? 1U << kHaltLine : 0;
+  if (csrs_.stepping() || before_nmi_) return halt;
   const bool enabled = mode_ == Mode::user || (csrs_.status() & mstatus::kMie) != 0;
-  return enabled ? csrs_[csr::mie] : 0;
+  return halt | (profile_.nmi_cause ? 1U << kNmiLine : 0) | (enabled ? csrs_[csr::mie] & profile_.interrupt_mask() : 0);
+}
+
+u64 Hart::destination(unsigned line) const {
+  if (line == kHaltLine) return profile_.debug->halt_address;
+  return csrs_.handler_address(line == kNmiLine ? *profile_.nmi_cause : line, true);
 }
 
 void Hart::take_interrupt(unsigned line) {
-  pc_ = csrs_.enter_trap(pc_, mode_, line, true, 0);
+  if (line == kNmiLine) before_nmi_ = {csrs_[csr::mepc], csrs_[csr::mcause], csrs_.status()};
+  if (line == kHaltLine) {
+    csrs_.halt(pc_, mode_, halt_due().value_or(HaltCause::request));
+    stepped_ = false;
+  } else {
+    csrs_.enter_trap(pc_, mode_, line == kNmiLine ? *profile_.nmi_cause : line, true, 0);
+  }
+  pc_ = destination(line);
   mode_ = Mode::machine;
   fetch_window_ = {};
 }

@@ -38,7 +38,24 @@ struct Step {
   [[nodiscard]] u16 csr() const { return instruction.imm & 0xfff; }
 };
 
-class Hart {
+// What a load gives, from memory or from one of the profile's devices.
+u64 read_with_devices(const Profile& profile, Memory& memory, u64 address, unsigned size);
+
+// The architectural state, apart from memory.
+struct HartState {
+  explicit HartState(const Profile& profile) : csrs_(profile) {}
+
+ protected:
+  Csrs csrs_;
+  std::array<u64, 32> regs_{};
+  u64 pc_ = 0;
+  Mode mode_ = Mode::machine;
+  std::optional<u64> reservation_;
+  bool stepped_ = false;                        // the single step has been made
+  std::optional<std::array<u64, 3>> before_nmi_;  // mepc, mcause and mstatus
+};
+
+class Hart : public HartState {
  public:
   // Both must outlive the hart.
   Hart(const Profile& profile, Memory& memory);
@@ -49,9 +66,18 @@ class Hart {
   // Executes the next instruction. The result is valid until the next call.
   const Step& step();
 
-  // The lines that would interrupt now if they were pending.
+  void restore(const HartState& state);
+
+  // The lines that would interrupt now if they were pending, the halt request and the NMI too.
   [[nodiscard]] u32 enabled_interrupts() const;
+  // Where a line leads.
+  [[nodiscard]] u64 destination(unsigned line) const;
   void take_interrupt(unsigned line);
+  // Why the hart must enter debug mode before its next instruction, if it must.
+  [[nodiscard]] std::optional<HaltCause> halt_due() const {
+    if (csrs_.triggers_at(pc_)) return HaltCause::trigger;
+    return stepped_ ? std::optional(HaltCause::step) : std::nullopt;
+  }
 
   // The next store-conditional fails, as a core may always choose.
   void drop_reservation() { reservation_.reset(); }
@@ -76,6 +102,7 @@ class Hart {
   [[nodiscard]] Mode data_mode() const;
   void access_csr();
   void execute_system();
+  void return_from_trap();
   void finish(u64 result);
   void raise(Cause cause, u64 detail = 0);
 
@@ -83,12 +110,7 @@ class Hart {
   const InstructionSet& set_;
   Memory& memory_;
   u64 mask_;
-  Csrs csrs_;
   std::vector<Region> bus_errors_;
-  std::array<u64, 32> regs_{};
-  u64 pc_ = 0;
-  Mode mode_ = Mode::machine;
-  std::optional<u64> reservation_;
   Step step_;
 
   // Addresses around the last fetch where fetching is known to succeed, under the same rule.

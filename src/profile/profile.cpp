@@ -19,6 +19,7 @@ Profile::Profile(CoreOptions options)
   if (machine_mode) add_machine_csrs();
   add_counters();
   add_pmp_csrs();
+  add_debug_csrs();
 }
 
 Profile Profile::portable(const Isa& isa) {
@@ -41,6 +42,7 @@ bool Profile::can_run(const Op& op) const {
   switch (op.action) {
     case Action::ecall:
     case Action::ebreak: return machine_mode;
+    case Action::dret: return traps_illegal();
     case Action::mret: return machine_mode && find_csr(csr::mstatus)->use == CsrUse::write;
     case Action::wfi: return machine_mode && wfi && !interrupts.empty();
     // Without machine mode there are only counters, and `rdcycle` and its kin to read them.
@@ -49,6 +51,19 @@ bool Profile::can_run(const Op& op) const {
     case Action::csr_clear: return machine_mode || (op.name == "csrrs" && !csrs_.empty());
     default: return true;
   }
+}
+
+bool Profile::result_is_open(u32 bits) const {
+  const Op* op = set_->match(bits);
+  Terms terms(bits);
+  terms[Term::trap] = 0;
+  return op->cls == Class::custom || std::ranges::any_of(waivers, [&](const Waiver& waiver) {
+    return waiver.matches(op, "rd_addr", terms) || waiver.matches(op, "rd_wdata", terms);
+  });
+}
+
+bool Profile::is_avoided(u32 bits) const {
+  return std::ranges::any_of(waivers, [&](const Waiver& waiver) { return waiver.matches(set_->decode(bits).op, "trap", Terms(bits)); });
 }
 
 void Profile::put_csr(const CsrSpec& spec) {
@@ -140,6 +155,19 @@ void Profile::add_pmp_csrs() {
     const u64 writable = present & 0x9f9f9f9f9f9f9f9f;
     put_csr({static_cast<u16>(csr::pmpcfg0 + entry / 4), writable, 0, writable});
   }
+}
+
+void Profile::add_debug_csrs() {
+  if (!debug) return;
+  const u64 all = isa.mask();
+  const u64 changing = dcsr::kPrv | dcsr::kStep | dcsr::kCause;
+  put_csr({csr::dcsr, dcsr::kStep | (user_mode ? dcsr::kPrv : 0), dcsr::kPrv, all & ~changing});
+  put_csr({csr::dpc, align_down(all, isa.alignment()), 0, all});
+  for (const u16 number : {csr::dscratch0, csr::dscratch1}) put_csr({number, all, 0, all});
+  if (!debug->trigger) return;
+  put_csr({csr::tselect});
+  put_csr({csr::tdata1, kTriggerOnExecute, 0, all & ~kTriggerOnExecute});
+  put_csr({csr::tdata2, all, 0, all});
 }
 
 }  // namespace rvscout

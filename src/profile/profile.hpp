@@ -3,6 +3,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/region.hpp"
@@ -41,6 +42,19 @@ struct MtvalPolicy {
   bool fault = true;       // the address
 };
 
+// Where the core goes in debug mode.
+struct DebugOptions {
+  u64 halt_address = 0;
+  u64 exception_address = 0;
+  bool trigger = false;  // one that halts at an instruction's address, and that only debug mode can set
+};
+
+// Memory-mapped registers. They ignore writes, and every word reads as `value`.
+struct Device {
+  Region region;
+  u32 value = 0;
+};
+
 // The choices that the default CSRs follow from.
 struct CoreOptions {
   Isa isa;
@@ -66,6 +80,11 @@ struct CoreOptions {
   u8 bus_errors = 0;              // the kinds of Access for which a bus error traps
   unsigned error_granule = 4;     // bytes that one bus error spoils, such as a cache line
   unsigned hpm_counters = 0;      // implemented, from mhpmcounter3 up
+  std::optional<DebugOptions> debug;
+  // The code of a non-maskable interrupt that is vectored like the others, and whose `mret`
+  // restores mepc, mcause, MPIE and MPP.
+  std::optional<u8> nmi_cause;
+  std::vector<Device> devices;
   std::vector<Waiver> waivers;
 };
 
@@ -90,15 +109,10 @@ class Profile : public CoreOptions {
   // Whether generated programs may use this op at all.
   [[nodiscard]] bool can_run(const Op& op) const;
 
-  // Whether the core may leave another value in the op's rd than the model does.
-  [[nodiscard]] bool result_is_open(const Op& op) const {
-    return std::ranges::any_of(waivers,
-                               [&](const Waiver& waiver) {
-                                 return waiver.concerns(op.name, "rd_addr") || waiver.concerns(op.name, "rd_wdata") ||
-                                        waiver.concerns(op.name, "trap");
-                               }) ||
-           op.cls == Class::custom;
-  }
+  // Whether the core may leave another value in the instruction's rd than the model does.
+  [[nodiscard]] bool result_is_open(u32 bits) const;
+  // Whether a waiver says that the core may trap differently on the instruction.
+  [[nodiscard]] bool is_avoided(u32 bits) const;
 
   [[nodiscard]] const std::vector<CsrSpec>& csrs() const { return csrs_; }
   // The place in csrs(), or kAbsent.
@@ -115,6 +129,7 @@ class Profile : public CoreOptions {
   void add_machine_csrs();
   void add_counters();
   void add_pmp_csrs();
+  void add_debug_csrs();
 
   std::shared_ptr<const InstructionSet> set_;
   u32 interrupt_mask_ = 0;

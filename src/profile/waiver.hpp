@@ -3,18 +3,36 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/bits.hpp"
+#include "isa/csr.hpp"
+#include "isa/op.hpp"
 
 namespace rvscout {
 
 // What a waiver's condition can ask about. `rd`, `rs1` and `rs2` are the bits of those fields.
-enum class Term : u8 { rd, rs1, rs2, imm, csr, rs1_value, rs2_value, address, mode, expected, actual, difference };
-constexpr auto kTermNames = std::to_array<std::string_view>({"rd", "rs1", "rs2", "imm", "csr", "rs1_value", "rs2_value",
-                                                             "address", "mode", "expected", "actual", "difference"});
-using Terms = std::array<u64, kTermNames.size()>;
+enum class Term : u8 {
+  bits, rd, rs1, rs2, csr, rs1_value, rs2_value, mode, trap, cause, expected, actual, difference, flipped
+};
+constexpr auto kTermNames = std::to_array<std::string_view>(
+    {"bits", "rd", "rs1", "rs2", "csr", "rs1_value", "rs2_value", "mode", "trap", "cause", "expected", "actual",
+     "difference", "flipped"});
+
+// A term that is not known satisfies any condition.
+struct Terms {
+  explicit Terms(u32 bits) {
+    (*this)[Term::bits] = bits;
+    (*this)[Term::rd] = formats::kRdField.extract(bits);
+    (*this)[Term::rs1] = formats::kRs1Field.extract(bits);
+    (*this)[Term::rs2] = formats::kRs2Field.extract(bits);
+    (*this)[Term::csr] = bits >> 20;
+  }
+  std::optional<u64>& operator[](Term term) { return values.at(index_of(term)); }
+
+  std::array<std::optional<u64>, kTermNames.size()> values;
+};
 
 // (term & mask) is, or is not, from `low` to `high`.
 struct Condition {
@@ -25,23 +43,30 @@ struct Condition {
   bool negated = false;
 
   [[nodiscard]] bool holds(const Terms& terms) const {
-    const u64 value = terms.at(index_of(term)) & mask;
-    return (value >= low && value <= high) != negated;
+    const std::optional<u64> value = terms.values.at(index_of(term));
+    return !value || ((*value & mask) >= low && (*value & mask) <= high) != negated;
   }
 };
 
 struct Waiver {
   std::string name;
   std::string reason;
-  std::vector<std::string> instructions;  // or "illegal"
-  std::string field;
-  std::vector<Condition> conditions;  // all must hold
+  std::vector<std::string> instructions;  // ops, classes, or "illegal"
+  std::string field;                      // empty if the waiver only bans a scenario
+  std::vector<Condition> conditions;      // all must hold
 
-  [[nodiscard]] bool concerns(std::string_view instruction, std::string_view what) const {
-    return field == what && std::ranges::count(instructions, instruction) != 0;
+  // The model cannot follow a core that traps differently, so such cases are not generated.
+  [[nodiscard]] bool steers() const { return field.empty() || field == "trap"; }
+
+  // `op` is null for an illegal instruction.
+  [[nodiscard]] bool concerns(const Op* op) const {
+    return std::ranges::any_of(instructions, [&](const std::string& each) {
+      return op == nullptr ? each == "illegal" : each == op->name || each == kClassNames.at(index_of(op->cls));
+    });
   }
-  [[nodiscard]] bool holds(const Terms& terms) const {
-    return std::ranges::all_of(conditions, [&](const Condition& condition) { return condition.holds(terms); });
+  [[nodiscard]] bool matches(const Op* op, std::string_view what, const Terms& terms) const {
+    return field == what && concerns(op) &&
+           std::ranges::all_of(conditions, [&](const Condition& condition) { return condition.holds(terms); });
   }
 };
 

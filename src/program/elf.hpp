@@ -12,7 +12,8 @@ constexpr std::string_view kTohostSymbol = "tohost";
 
 void write_elf(const Program& program, const Isa& isa, const fs::path& path);
 
-// Reads a linked, little-endian RISC-V executable that has a `tohost` symbol. Throws InputError.
+// Reads a linked, little-endian RISC-V executable. Without a `tohost` symbol, it ends by `ecall`.
+// Throws InputError.
 Program read_elf(const fs::path& path);
 
 }  // namespace rvscout

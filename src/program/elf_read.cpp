@@ -36,7 +36,7 @@ class Reader {
     for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
       read_section(section, header.e_shstrndx);
     }
-    require(has_tohost_, "it has no `tohost` symbol, so its end cannot be recognised");
+    if (!has_tohost_) program_.ending = Ending::ecall;
     return std::move(program_);
   }
 

@@ -32,11 +32,18 @@ struct Segment {
   [[nodiscard]] bool has_code() const;
 };
 
+// How a program says that it has ended, and whether it passed its own checks.
+enum class Ending : u8 {
+  tohost,     // it stores 1 there, or 2n + 1 if test n failed
+  ecall,      // with a0 zero if it passed
+  signature,  // it stores 0x001 to `tohost` for a pass and 0x101 for a failure, as riscv-dv does
+};
+
 struct Program {
   unsigned xlen = 32;
   u64 entry = 0;
-  // The program ends by storing here: 1 if it passed its own checks. `fromhost` follows it.
-  u64 tohost = 0;
+  Ending ending = Ending::tohost;
+  u64 tohost = 0;  // `fromhost` follows it
   std::vector<u8> bytes;
   std::vector<Span> spans;
   Schedule schedule;

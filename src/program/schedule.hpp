@@ -36,7 +36,7 @@ struct Schedule {
   u64 steps = 0;  // instructions that the program takes with no interrupts; 0 if unknown
   std::vector<Cue> cues;
   std::vector<Region> errors;  // the bus fails these kinds of access here
-  u64 acknowledge = 0;         // a store here lowers the line named by its low five bits; 0 for none
+  u64 acknowledge = 0;         // a store here lowers the line in its low five bits; 0 for none
   // So that `wfi` always ends: once the buses have been idle for `wake_after` cycles, `wake_line`
   // rises until the next request. After `wakes` of those, it takes kSlowWake cycles.
   u8 wake_line = 0;
@@ -45,6 +45,8 @@ struct Schedule {
   u32 reset_at = 0;  // reset strikes during this bus request, and the program starts over; 0 for never
 
   static constexpr unsigned kSlowWake = 400;
+  // From `acknowledge` on, these bytes are the handlers', and what is stored there depends on timing.
+  static constexpr u64 kHandlerBytes = 40;
   bool operator==(const Schedule&) const = default;
 };
 

@@ -44,7 +44,7 @@ std::string waivers(const Campaign& campaign) {
   std::size_t index = 0;
   for (const Waiver& waiver : campaign.target().profile.waivers) {
     const u64 count = campaign.unchecked().waived[index++];
-    text += fmt::format("  {} ({}): {}\n", waiver.name, count == 0 ? "unused" : counted(count, "time"), waiver.reason);
+    text += fmt::format("  {} ({}): {}\n", waiver.name, waiver.steers() ? "not generated" : count == 0 ? "unused" : counted(count, "time"), waiver.reason);
   }
   return text.empty() ? "" : "\nWaived:\n" + text;
 }
@@ -60,10 +60,9 @@ std::string coverage(const Tally& tally) {
     if (kind != kFunctional) text += row("  " + kind, ratio);
   }
   text += row(kFunctional, tally.functional());
-  for (const Tally::Excluded& each : tally.excluded()) {
-    const bool hit = std::ranges::any_of(each.points, [&](u32 point) { return tally.covered(point); });
-    text += fmt::format("  excluded{}: {} `{}`: {}\n", hit ? ", yet hit" : "", counted(each.points.size(), "point"),
-                        each.rule.pattern, each.rule.reason);
+  for (const Excluded& each : tally.excluded()) {
+    const auto hit = std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); });
+    text += fmt::format("  left out: {} ({}, {} hit). {}\n", each.what, counted(each.points.size(), "point"), counted(hit, ""), each.reason);
   }
   return text;
 }
@@ -100,7 +99,11 @@ std::string limits(const Campaign& campaign) {
   for (std::size_t i = 0; i < kFieldCount; ++i) {
     if (!campaign.testbench().fields().has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
   }
-  list("fields that the trace lacks", absent);
+  if (absent.size() == kFieldCount) {
+    text += "  with no trace, only bus writes and the programs' own signatures were compared\n";
+  } else {
+    list("fields that the trace lacks", absent);
+  }
   const Unchecked& unchecked = campaign.unchecked();
   if (unchecked.custom_results != 0)
     text += fmt::format("  {} of custom instructions\n", counted(unchecked.custom_results, "result"));

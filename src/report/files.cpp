@@ -15,9 +15,9 @@ Json to_json(const Ratio& ratio) { return {{"covered", ratio.covered}, {"total",
 
 Json exclusions(const Tally& tally) {
   Json all = Json::array();
-  for (const Tally::Excluded& each : tally.excluded()) {
-    all.push_back({{"pattern", each.rule.pattern},
-                   {"reason", each.rule.reason},
+  for (const Excluded& each : tally.excluded()) {
+    all.push_back({{"what", each.what},
+                   {"reason", each.reason},
                    {"points", each.points.size()},
                    {"hit", std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); })}});
   }
@@ -28,7 +28,7 @@ Json waivers(const Campaign& campaign) {
   Json all = Json::array();
   for (const Waiver& waiver : campaign.target().profile.waivers) {
     all.push_back(
-        {{"name", waiver.name}, {"reason", waiver.reason}, {"count", campaign.unchecked().waived[all.size()]}});
+        {{"name", waiver.name}, {"reason", waiver.reason}, {"generated", !waiver.steers()}, {"count", campaign.unchecked().waived[all.size()]}});
   }
   return all;
 }

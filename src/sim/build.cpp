@@ -48,13 +48,36 @@ std::string first_errors(const std::string& output) {
   return output.substr(first == std::string::npos ? 0 : first, kLongest);
 }
 
-void write_ports(const fs::path& dir) {
+// A module that is bound into the top one, and keeps each probe's value where the harness can read it.
+fs::path write_probes(const Rtl& rtl) {
+  std::vector<std::string> ports;
+  std::vector<std::string> connections;
+  for (const Rtl::Probe& probe : rtl.probes) {
+    const std::string name = Rtl::probe_name(ports.size());
+    ports.push_back(fmt::format("input wire [63:0] {} /* verilator public_flat_rd */", name));
+    connections.push_back(fmt::format("\n`line {} \"{}\" 0\n.{}(64'({{{}}}))", probe.line,
+                                      std::regex_replace(probe.file, std::regex(R"(["\\\s])"), "_"), name, probe.expression));
+  }
+  const std::string source = fmt::format("/* verilator coverage_off */\nmodule rvscout_probes ({});\nendmodule\nbind {} rvscout_probes rvscout ({});\n",
+                                         fmt::join(ports, ",\n"), rtl.top, fmt::join(connections, ","));
+  const fs::path dir = cache_dir() / "probes" / digest(source);
+  make_once(dir, [&](const fs::path& scratch) { write_file(scratch / "probes.sv", source); });
+  return dir / "probes.sv";
+}
+
+void write_ports(const fs::path& dir, const Rtl& rtl) {
   std::string text;
   for (const PortDeclaration& port : declared_ports(read_file(dir / "Vtop.h"))) {
     // Verilator escapes a double underscore, and a word that C++ reserves.
     const std::string name =
         std::regex_replace(std::regex_replace(port.member, std::regex("^__SYM__"), ""), std::regex("___05F"), "__");
     text += fmt::format("PORT(\"{}\", {}, {}, {})\n", name, port.member, port.width, port.input);
+  }
+  const std::string header = rtl.probes.empty() ? "" : read_file(dir / "Vtop___024root.h");
+  for (std::size_t i = 0; i < rtl.probes.size(); ++i) {
+    const std::size_t end = header.find(fmt::format("__DOT__{};", Rtl::probe_name(i)));
+    const std::size_t start = header.rfind(' ', end) + 1;
+    text += fmt::format("PORT(\"{0}\", {1}__DOT__{0}, 64, false)\n", Rtl::probe_name(i), header.substr(start, end - start));
   }
   write_file(dir / "ports.inc", text);
 }
@@ -65,13 +88,14 @@ std::vector<std::string> verilator_command(const Rtl& rtl) {
   // Flattening gives each instance counters of its own.
   std::vector<std::string> command{"verilator",   "--cc",      "--flatten",  "--assert",     "--prefix", "Vtop",
                                    "--x-initial", "unique",    "--x-assign", "fast",         "-O3",      "--no-timing",
-                                   "-Wno-fatal",  "-Wno-lint", "-Wno-style", "--top-module", rtl.top};
+                                   "-Wno-fatal",  "-Wno-lint", "-Wno-style", "-Wno-ENUMVALUE", "--top-module", rtl.top};
   for (const std::string& dir : rtl.include_dirs) command.push_back("-I" + dir);
   for (const std::string& define : rtl.defines) command.push_back("-D" + define);
   for (const std::string& parameter : rtl.parameters) command.push_back("-G" + parameter);
   command.insert(command.end(), rtl.verilator_args.begin(), rtl.verilator_args.end());
   for (const std::string& file : rtl.files)
     command.push_back(file.starts_with('-') || file.starts_with('+') ? "./" + file : file);
+  if (!rtl.probes.empty()) command.push_back(write_probes(rtl));
   return command;
 }
 
@@ -120,7 +144,7 @@ Built build_model(const Rtl& rtl, bool exact_counts) {
   if (done.status != 0) throw InputError("Verilator cannot build {}:\n{}", rtl.top, first_errors(done.output));
   write_file(listing, files_read(scratch));
   if (!cached()) {
-    write_ports(scratch);
+    write_ports(scratch, rtl);
     if (const auto place = exact_counts ? std::nullopt : fast::rewrite_model(scratch)) {
       write_file(note, built.slow_because = "the fast path does not understand " + *place);
     }

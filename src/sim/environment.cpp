@@ -10,7 +10,7 @@ void Environment::begin(const Program& program, u64 cycle) {
   schedule_ = &program.schedule;
   rng_ = Rng::stream(schedule_->seed, cycle);
   stalls_ = {};
-  next_cue_ = transfers_ = fetch_waits_ = 0;
+  next_cue_ = packets_ = transfers_ = fetch_waits_ = 0;
   cycle_ = busy_at_ = cycle;
   raises_.clear();
   next_event_ = kNever;
@@ -24,6 +24,13 @@ void Environment::arm_wake() {
   if (schedule_->wakes == 0) wake_after_ = kNever;
 }
 
+bool Environment::fails(const Transfer& transfer, unsigned bytes) const {
+  const Access access = transfer.write ? kWrite : transfer.fetch ? kFetch : kRead;
+  return std::ranges::any_of(schedule_->errors, [&](const Region& region) {
+    return (region.access & access) != 0 && region.contains(align_down(transfer.address, bytes));
+  });
+}
+
 Reply Environment::perform(const Transfer& transfer, unsigned bytes) {
   const u64 address = align_down(transfer.address, bytes);
   ++transfers_;
@@ -34,18 +41,17 @@ Reply Environment::perform(const Transfer& transfer, unsigned bytes) {
     arm_wake();
   }
   if (transfer.fetch || transfer.may_fetch) fire_cues(address, bytes);
-  const Access access = transfer.write ? kWrite : transfer.fetch ? kFetch : kRead;
-  for (const Region& region : schedule_->errors) {
-    if ((region.access & access) != 0 && region.contains(address)) return {rng_.next(), true};
-  }
-  const u64 old = memory_.read(address, bytes);
-  if (!transfer.write) return {old};
+  if (log_ != nullptr) [[unlikely]] log_->push_back(transfer);
+  if (fails(transfer, bytes)) return {rng_.next(), true};
+  if (!transfer.write) return {profile_.devices.empty() ? memory_.read(address, bytes) : read_with_devices(profile_, memory_, address, bytes)};
 
+  const u64 old = memory_.read(address, bytes);
   memory_.write(address, bytes, old ^ ((old ^ transfer.data) & byte_mask(transfer.strobe)));
-  checker_.bus_write(address, transfer.data, transfer.strobe, cycle_);
+  if (log_ == nullptr) checker_.bus_write(address, transfer.data, transfer.strobe, cycle_);
   const u64 offset = schedule_->acknowledge - address;
   if (schedule_->acknowledge != 0 && offset < bytes && has_bit(transfer.strobe, offset)) {
-    held_ &= ~(1U << (transfer.data >> (8 * offset) & 31));
+    const unsigned line = transfer.data >> (8 * offset) & 31;
+    held_ &= ~(line == 0 ? kUnmaskableLines : 1U << line);
     next_event_ = 0;
   }
   return {};
@@ -64,6 +70,7 @@ void Environment::fire_cues(u64 address, unsigned bytes) {
 void Environment::fire(const Cue& cue) {
   if (cue.kind == Cue::Kind::packet) {
     stalls_ = cue.stalls;
+    ++packets_;
     return;
   }
   const u64 from = cycle_ + 1 + cue.delay;

@@ -23,13 +23,14 @@ struct Reply {
 
 class Environment {
  public:
-  explicit Environment(Checker& checker) : checker_(checker) {}
+  Environment(const Profile& profile, Checker& checker) : profile_(profile), checker_(checker) {}
 
   // Loads the program and starts its schedule. It must outlive the run.
   void begin(const Program& program, u64 cycle);
 
   // Carries out a transfer on a bus that is `bytes` wide.
   Reply perform(const Transfer& transfer, unsigned bytes);
+  [[nodiscard]] bool fails(const Transfer& transfer, unsigned bytes) const;
   // How many wait states a phase of a transfer gets.
   unsigned draw_waits(bool fetch) {
     const Odds odds = fetch ? stalls_.fetch : stalls_.data;
@@ -48,6 +49,12 @@ class Environment {
     return (cycle_ >= next_event_ || cycle_ - busy_at_ >= wake_after_) && update_lines();
   }
 
+  // Keeps every transfer in `log`, and hides writes from the checker. Null ends that.
+  void log_to(std::vector<Transfer>* log) { log_ = log; }
+
+  [[nodiscard]] u64 busy_at() const { return busy_at_; }
+  // How many packet cues have fired.
+  [[nodiscard]] std::size_t packets() const { return packets_; }
   [[nodiscard]] u32 lines() const { return lines_; }
   [[nodiscard]] u64 cycle() const { return cycle_; }
   [[nodiscard]] u64 transfers() const { return transfers_; }
@@ -66,12 +73,15 @@ class Environment {
   bool update_lines();
   void arm_wake();
 
+  const Profile& profile_;
   Checker& checker_;
   Memory memory_;
   const Schedule* schedule_ = nullptr;
   Rng rng_;
   Stalls stalls_;
+  std::vector<Transfer>* log_ = nullptr;
   std::size_t next_cue_ = 0;
+  std::size_t packets_ = 0;
   u64 cycle_ = 0;
   u64 transfers_ = 0;
   u64 fetch_waits_ = 0;

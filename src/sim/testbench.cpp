@@ -21,8 +21,9 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
       options_(options),
       clock_(model.connect(target.ports.clock, Direction::input)),
       reset_(model.connect(target.ports.reset, Direction::input)),
-      trace_(target.ports.trace, model),
-      checker_(target.profile, trace_.fields()),
+      tracer_(Tracer::make(target.ports.trace, model)),
+      traced_(!target.ports.trace.absent()),
+      checker_(target.profile, tracer_->fields()),
       points_(model.counters().points()),
       functional_(target.profile, points_),
       pending_(points_.size()) {
@@ -52,7 +53,8 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
   power_on();
   reset();
   for (u64 reset_at = schedule.reset_at; !checker_.done();) {
-    step();
+    step(true);
+    check_progress();
     if (reset_at != 0 && environment_.transfers() >= reset_at && !checker_.done()) [[unlikely]] {
       reset_at = 0;
       end_packet();
@@ -62,7 +64,25 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
   outcome_.failure = checker_.failure();
   outcome_.unchecked += checker_.unchecked();
   if (!outcome_.failure) end_packet();
+  // Without a trace, there is no telling how early the core went wrong.
+  if (outcome_.failure && !traced_) std::ranges::fill(outcome_.packets, PacketOutcome{});
   return std::move(outcome_);
+}
+
+std::vector<Transfer> Testbench::watch(const Program& program, u64 cycles) {
+  std::vector<Transfer> log;
+  program_ = &program;
+  outcome_ = {};
+  power_on();
+  reset();
+  environment_.log_to(&log);
+  const auto ends = [&](const Transfer& transfer) { return transfer.write && transfer.address == program.tohost; };
+  for (std::size_t seen = 0; outcome_.cycles < cycles && std::none_of(log.begin() + seen, log.end(), ends);) {
+    seen = log.size();
+    step(false);
+  }
+  environment_.log_to(nullptr);
+  return log;
 }
 
 inline void Testbench::eval() {
@@ -104,6 +124,7 @@ void Testbench::reset() {
   checker_.begin(*program_, start);
   environment_.begin(*program_, start);
   functional_.begin();
+  tracer_->reset();
   for (const auto& bus : buses_) bus->reset();
   for (const auto& interrupt : interrupts_) interrupt.first.drive(false);
   reset_.drive(true);
@@ -120,8 +141,7 @@ void Testbench::reset() {
   find_next_packet();
 }
 
-inline void Testbench::step() {
-  constexpr u64 kProgressCycles = 4096;
+inline void Testbench::step(bool traced) {
   if (environment_.tick()) {
     for (const auto& [signal, line] : interrupts_) signal.drive(has_bit(environment_.lines(), line));
   }
@@ -129,35 +149,53 @@ inline void Testbench::step() {
   clock_.drive(false);
   eval();
   for (const auto& bus : buses_) bus->sample();
-  if (trace_.valid()) retire();
-  clock_.drive(true);
-  eval();
-  const u64 cycle = ++outcome_.cycles;
-  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]]
-    checker_.time_out(cycle - retired_at_, cycle);
-  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]]
-    on_progress_();
-}
-
-void Testbench::retire() {
-  // A program with no packets still keeps what it covered well before a failure.
-  constexpr u64 kLongestUnsaved = 1000;
-  trace_.read(retirement_);
   retirement_.cycle = environment_.cycle();
   retirement_.fetch_waits = environment_.fetch_waits();
-  while (retirement_[Field::pc_rdata] == next_packet_ && !checker_.done()) [[unlikely]] {
-      end_packet();
-      packet_ = std::min(packet_ + 1, outcome_.packets.size() - 1);
-      find_next_packet();
-    }
-  if (!checker_.retire(retirement_)) return;
-  retired_at_ = retirement_.cycle;
-  functional_.observe(checker_, retirement_, pending_);
+  if (traced) tracer_->sample(retirement_, checker_, *this);
+  clock_.drive(true);
+  eval();
+  ++outcome_.cycles;
+}
+
+inline void Testbench::check_progress() {
+  constexpr u64 kProgressCycles = 4096;
+  // Far more than the slowest core takes for an instruction under the longest stalls.
+  constexpr u64 kCyclesPerInstruction = 100;
+  const u64 cycle = outcome_.cycles;
+  if (!traced_) {
+    while (packet_ + 1 < std::min(environment_.packets(), outcome_.packets.size())) start_packet();
+    if (cycle / kCyclesPerInstruction < limit_) retired_at_ = environment_.busy_at();
+  }
+  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]] checker_.time_out(cycle - retired_at_, cycle);
+  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]] on_progress_();
+}
+
+void Testbench::retire(const Retirement& retirement) {
+  while (retirement[Field::pc_rdata] == next_packet_ && !checker_.done()) [[unlikely]] start_packet();
+  if (checker_.retire(retirement)) count_instruction(retirement);
+}
+
+void Testbench::advance() {
+  while (traced_ && checker_.hart().pc() == next_packet_ && !checker_.done()) start_packet();
+  if (checker_.advance(retirement_.cycle)) count_instruction(retirement_);
+}
+
+inline void Testbench::count_instruction(const Retirement& retirement) {
+  // A program with no packets still keeps what it covered well before a failure.
+  constexpr u64 kLongestUnsaved = 1000;
+  retired_at_ = environment_.cycle();
+  functional_.observe(checker_, retirement, pending_);
   if (++unsaved_ == kLongestUnsaved) end_packet();
   if (++outcome_.instructions > limit_) {
-    checker_.fail(Failure::Kind::hang, "the program does not end",
-                  fmt::format("It ran for more than {} instructions.\n", limit_), retirement_.cycle);
+    checker_.fail(Failure::Kind::hang, "the program does not end", fmt::format("It ran for more than {} instructions.\n", limit_),
+                  retirement.cycle);
   }
+}
+
+void Testbench::start_packet() {
+  end_packet();
+  packet_ = std::min(packet_ + 1, outcome_.packets.size() - 1);
+  find_next_packet();
 }
 
 void Testbench::end_packet() {

@@ -6,11 +6,11 @@
 #include "coverage/functional.hpp"
 #include "coverage/outcome.hpp"
 #include "sim/bus/bus.hpp"
-#include "sim/trace_port.hpp"
+#include "sim/tracer.hpp"
 
 namespace rvscout {
 
-class Testbench {
+class Testbench final : Tracer::Sink {
  public:
   struct Options {
     bool exact_counts = false;
@@ -22,10 +22,13 @@ class Testbench {
 
   // The simulator's, and then our functional bins.
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
-  [[nodiscard]] FieldSet fields() const { return trace_.fields(); }
+  [[nodiscard]] FieldSet fields() const { return tracer_->fields(); }
 
   // The outcome depends on the program alone. Unless `by_packet`, it has a single packet.
   Outcome run(const Program& program, bool by_packet);
+
+  // Runs a program unchecked, until it stores to `tohost` or for `cycles`. Returns its transfers.
+  std::vector<Transfer> watch(const Program& program, u64 cycles);
 
   // Called every few thousand cycles.
   void on_progress(std::function<void()> callback) { on_progress_ = std::move(callback); }
@@ -34,8 +37,12 @@ class Testbench {
   void eval();
   void power_on();
   void reset();
-  void step();
-  void retire();
+  void step(bool traced);
+  void retire(const Retirement& retirement) override;
+  void advance() override;
+  void count_instruction(const Retirement& retirement);
+  void check_progress();
+  void start_packet();
   void end_packet();
   void find_next_packet();
 
@@ -46,9 +53,10 @@ class Testbench {
   Signal reset_;
   std::vector<std::pair<Signal, u64>> ties_;
   std::vector<std::pair<Signal, u8>> interrupts_;
-  TracePort trace_;
+  std::unique_ptr<Tracer> tracer_;
+  bool traced_;
   Checker checker_;
-  Environment environment_{checker_};
+  Environment environment_{target_.profile, checker_};
   std::vector<std::unique_ptr<Bus>> buses_;
   std::vector<Point> points_;
   Functional functional_;

@@ -7,7 +7,8 @@
 namespace rvscout {
 
 // [ports], [[bus]], [trace] and [interrupts].
-Ports read_ports(Section& file);
+// The trace's signals are added to `rtl` as probes.
+Ports read_ports(Section& file, Rtl& rtl);
 // [core], [csr] and [[custom]].
 Profile read_profile(Section& file, const Ports& ports);
 // [waiver].

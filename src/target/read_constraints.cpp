@@ -48,6 +48,17 @@ std::vector<Region> read_memory(Section& file, const Profile& profile) {
   return memory;
 }
 
+std::vector<Region> without(const std::vector<Region>& memory, Region hole) {
+  std::vector<Region> rest;
+  for (const Region& region : memory) {
+    const u64 below = std::clamp(align_down(hole.base, 8), region.base, region.end());
+    const u64 above = std::clamp(align_up(hole.end(), 8), region.base, region.end());
+    if (below != region.base) rest.push_back({region.base, below - region.base, region.access});
+    if (above != region.end()) rest.push_back({above, region.end() - above, region.access});
+  }
+  return rest;
+}
+
 std::vector<std::string> kind_names() {
   std::vector<std::string> names;
   for (std::size_t kind = 0; kind < kKindCount; ++kind) names.emplace_back(kind_name(kind));
@@ -104,6 +115,7 @@ std::vector<u8> assemble_all(const InstructionSet& set, std::string_view text) {
 Constraints read_constraints(Section& file, const Profile& profile) {
   Constraints constraints;
   constraints.memory = read_memory(file, profile);
+  for (const Device& device : profile.devices) constraints.memory = without(constraints.memory, device.region);
   Section section = file.table("generator");
   Section weights = section.table("weights");
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
@@ -112,6 +124,9 @@ Constraints read_constraints(Section& file, const Profile& profile) {
   }
   weights.finish();
   for (const Entry& entry : section.list("ban")) read_ban(entry, profile, constraints);
+  for (const auto& [name, waiver] : file.table("waiver").entries()) {
+    for (const Entry& entry : waiver.node().is_table() ? Section(waiver).list("ban") : std::vector<Entry>{}) read_ban(entry, profile, constraints);
+  }
   constraints.reserved_registers = read_reserved_registers(section, profile.isa);
   if (const auto startup = section.find("startup")) {
     constraints.startup =

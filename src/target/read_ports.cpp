@@ -1,25 +1,10 @@
 #include <regex>
 
+#include "check/retirement.hpp"
 #include "target/read.hpp"
 
 namespace rvscout {
 namespace {
-
-struct ProtocolSignals {
-  std::string_view required;
-  std::string_view for_writes;  // required unless the bus only fetches
-  std::string_view optional;
-};
-
-constexpr auto kProtocolNames = std::to_array<std::string_view>({"valid-ready", "obi"});
-constexpr auto kSignals = std::to_array<ProtocolSignals>({
-    {"valid ready address read_data", "write_data strobe", "write fetch error"},
-    {"request grant address response read_data", "write write_data strobe", "fetch error"},
-});
-
-constexpr std::string_view kTraceSignals =
-    "valid order insn trap intr mode pc_rdata pc_wdata rs1_addr rs1_rdata rs2_addr rs2_rdata rd_addr rd_wdata "
-    "mem_addr mem_rmask mem_wmask mem_rdata mem_wdata";
 
 Wire parse_wire(const std::string& text, const Entry& entry) {
   static const std::regex pattern(R"(\s*([!~]?)\s*([A-Za-z_][\w$]*)\s*(?:\[(\d{1,5})(?::(\d{1,5}))?\])?\s*)");
@@ -40,30 +25,49 @@ Wire parse_wire(const std::string& text, const Entry& entry) {
 
 Wire read_wire(const Entry& entry) { return parse_wire(entry.text(), entry); }
 
-void read_wires(Section& section, std::string_view names, bool required,
-                std::map<std::string, Wire, std::less<>>& wires) {
-  for (const std::string_view name : split(names, " ")) {
-    if (const auto entry = required ? section.require(name) : section.find(name))
-      wires.emplace(name, read_wire(*entry));
-  }
-}
-
 BusSpec read_bus(Section section) {
   constexpr auto kCarriesNames = std::to_array<std::string_view>({"both", "fetch", "data"});
   BusSpec bus{static_cast<Protocol>(section.require("protocol").choice(kProtocolNames))};
   section.read("carries", bus.carries, kCarriesNames);
-  const ProtocolSignals& signals = kSignals.at(index_of(bus.protocol));
-  read_wires(section, signals.required, true, bus.wires);
-  read_wires(section, signals.for_writes, bus.carries != Carries::fetch, bus.wires);
-  read_wires(section, signals.optional, false, bus.wires);
+  section.read("least_waits", bus.least_waits, 0, 100);
+  section.read("word_address", bus.word_address);
+  for (const BusSignal& signal : signals_of(bus.protocol)) {
+    using enum BusSignal::Need;
+    const bool required = signal.need == always || (signal.need == for_writes && bus.carries != Carries::fetch);
+    if (const auto entry = required ? section.require(signal.key) : section.find(signal.key)) {
+      bus.wires.emplace(signal.key, read_wire(*entry));
+    }
+  }
   section.finish();
   return bus;
 }
 
-TraceSpec read_trace(Section section) {
-  TraceSpec trace{.place = section.entry().place()};
-  if (const auto prefix = section.find("rvfi")) trace.rvfi_prefix = prefix->text();
-  read_wires(section, kTraceSignals, false, trace.wires);
+Wire read_probe(const Entry& entry, Rtl& rtl) {
+  const toml::source_region& source = entry.node().source();
+  rtl.probes.push_back({entry.text(), *source.path, source.begin.line});
+  return {Rtl::probe_name(rtl.probes.size() - 1), 0, 0, false, entry.place()};
+}
+
+TraceSpec read_trace(Section& file, Rtl& rtl) {
+  const auto entry = file.find("trace");
+  if (!entry || (entry->node().is_boolean() && !entry->flag())) return {};
+  Section section(*entry);
+  TraceSpec trace{.place = entry->place()};
+  for (const Entry& each : section.list("write")) {
+    Section port(each);
+    trace.writes.push_back({read_probe(port.require("valid"), rtl), read_probe(port.require("address"), rtl),
+                            read_probe(port.require("data"), rtl)});
+    port.finish();
+  }
+  std::vector<std::string_view> names{"valid", "pc_rdata", "intr"};
+  if (trace.writes.empty()) {
+    if (const auto prefix = section.find("rvfi")) trace.rvfi_prefix = prefix->text();
+    names.resize(1);
+    names.insert(names.end(), kFieldNames.begin(), kFieldNames.end());
+  }
+  for (const std::string_view name : names) {
+    if (const auto signal = section.find(name)) trace.wires.emplace(name, read_probe(*signal, rtl));
+  }
   section.finish();
   return trace;
 }
@@ -73,13 +77,13 @@ TraceSpec read_trace(Section section) {
 u8 parse_interrupt(std::string_view name, const Entry& entry) {
   for (u8 line = 0; line < 32; ++line) {
     const bool exists =
-        line >= 16 || line == kSoftwareInterrupt || line == kTimerInterrupt || line == kExternalInterrupt;
+        line >= 16 || line <= kNmiLine || line == kSoftwareInterrupt || line == kTimerInterrupt || line == kExternalInterrupt;
     if (exists && interrupt_name(line) == name) return line;
   }
-  entry.fail("an interrupt is named software, timer, external, or local16 to local31");
+  entry.fail("an interrupt is named software, timer, external, nmi, halt, or local16 to local31");
 }
 
-Ports read_ports(Section& file) {
+Ports read_ports(Section& file, Rtl& rtl) {
   Section section(file.require("ports"));
   Ports ports{read_wire(section.require("clock")), read_wire(section.require("reset"))};
   section.read("reset_cycles", ports.reset_cycles, 1, 100'000);
@@ -97,9 +101,12 @@ Ports read_ports(Section& file) {
       buses.fail(R"(expected one bus that carries "both", or one for "fetch" and one for "data")");
     }
   }
-  ports.trace = read_trace(Section(file.require("trace")));
+  ports.trace = read_trace(file, rtl);
   for (const auto& [name, entry] : file.table("interrupts").entries()) {
     ports.interrupts.emplace(parse_interrupt(name, entry), read_wire(entry));
+  }
+  if (!ports.trace.writes.empty() && !ports.interrupts.empty() && !ports.trace.wires.contains("intr")) {
+    throw InputError("{}: `trace.intr` is missing. It tells interrupts from exceptions.", ports.trace.place);
   }
   return ports;
 }

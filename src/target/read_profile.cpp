@@ -43,7 +43,7 @@ Op read_custom_op(Section section, const InstructionSet& standard) {
 std::vector<u8> read_priorities(Section& core, const Ports& ports) {
   std::vector<u8> lines;
   const auto add = [&](u8 line) {
-    if (ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0) lines.push_back(line);
+    if (line > kNmiLine && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0) lines.push_back(line);
   };
   for (const Entry& entry : core.list("interrupt_priority")) add(parse_interrupt(entry.text(), entry));
   for (u8 line = 31; line >= 16; --line) add(line);
@@ -56,7 +56,11 @@ u8 read_bus_errors(Section& core, const Ports& ports) {
   u8 wired = 0;
   for (const BusSpec& bus : ports.buses) {
     constexpr std::array<u8, 3> kCarried{kAnyAccess, kFetch, kRead | kWrite};
-    if (bus.wires.contains("error")) wired |= kCarried.at(index_of(bus.carries));
+    const auto has = [&](std::string_view name) { return bus.wires.contains(name); };
+    // A shared bus that does not mark its fetches cannot fail them apart from loads.
+    const u8 reads = bus.carries != Carries::both || has("fetch") ? kRead | kFetch : 0;
+    const u8 kinds = (has("error") || has("rresp") ? reads : 0) | (has("error") || has("bresp") ? kWrite : 0);
+    wired |= kinds & kCarried.at(index_of(bus.carries));
   }
   const auto listed = core.find("bus_errors");
   if (!listed) return wired;
@@ -64,6 +68,18 @@ u8 read_bus_errors(Section& core, const Ports& ports) {
   for (const Entry& entry : listed->list()) kinds |= 1U << entry.choice(kNames);
   if ((kinds & ~wired) != 0) listed->fail("the bus that carries these has no `error` signal");
   return kinds;
+}
+
+void read_debug(Section& core, const Ports& ports, CoreOptions& options) {
+  if (ports.interrupts.contains(kNmiLine)) options.nmi_cause = core.require("nmi_cause").number(16, 31);
+  if (!ports.interrupts.contains(kHaltLine)) return;
+  Section debug(core.require("debug"));
+  options.debug = {debug.require("halt_address").number(0, options.isa.mask())};
+  options.debug->exception_address = options.debug->halt_address;
+  debug.read("exception_address", options.debug->exception_address, 0, options.isa.mask());
+  debug.read("trigger", options.debug->trigger);
+  debug.finish();
+  options.isa.extensions.add(Ext::sdext);
 }
 
 CoreOptions read_options(Section& core, const Ports& ports) {
@@ -80,6 +96,7 @@ CoreOptions read_options(Section& core, const Ports& ports) {
   core.read("misaligned_jumps_trap", options.misaligned_jumps_trap);
   core.read("misaligned", options.misaligned, kMisalignedNames);
   core.read("wfi", options.wfi);
+  read_debug(core, ports, options);
   core.read("pmp_entries", options.pmp_entries, 0, 64);
   core.read("pmp_clears_write_only", options.pmp_clears_write_only);
   core.read("interrupt_bound", options.interrupt_bound, 1, 1'000'000);
@@ -125,7 +142,7 @@ CsrSpec read_csr(Section section, u16 number, const Profile& profile) {
   CsrSpec spec = standard != nullptr ? *standard : CsrSpec{number, 0, 0, all, false, CsrUse::read};
   if (const auto writable = section.find("writable")) {
     spec.writable = writable->number(0, all);
-    spec.unknown |= spec.writable;
+    spec.unknown = spec.writable;
     spec.use = CsrUse::write;
   }
   if (const auto reset = section.find("reset")) {
@@ -146,6 +163,12 @@ Profile read_profile(Section& file, const Ports& ports) {
   CoreOptions options = read_options(core, ports);
   for (const Entry& entry : file.list("custom")) {
     options.custom_ops.push_back(read_custom_op(Section(entry), InstructionSet(options.isa, options.custom_ops)));
+  }
+  for (const Entry& entry : file.list("device")) {
+    Section section(entry);
+    Device& device = options.devices.emplace_back(Device{{section.require("base").number(), section.require("size").number(1)}});
+    section.read("value", device.value, 0, 0xffffffff);
+    section.finish();
   }
   Profile profile(options);
   for (const auto& [name, entry] : file.table("csr").entries()) {

@@ -8,13 +8,13 @@
 namespace rvscout {
 namespace {
 
-// As in "rd != 0", "csr == mcycle" or "address & 3 > 0".
+// As in "rd != 0", "csr == mcycle" or "bits & 0x7f == 0x73".
 Condition read_condition(const Entry& entry) {
   static const std::regex pattern(R"(\s*(\w{1,20})\s*(?:&\s*(\w{1,30})\s*)?(==|!=|<=|>=|<|>)\s*(-?\w{1,30})\s*)");
   const std::string text = entry.text().substr(0, 200);
   std::smatch match;
   if (!std::regex_match(text, match, pattern))
-    entry.fail(R"(expected a comparison, as in "rd != 0" or "address & 3 > 0")");
+    entry.fail(R"(expected a comparison, as in "rd != 0" or "bits & 0x7f == 0x73")");
   const auto* term = std::ranges::find(kTermNames, match.str(1));
   if (term == kTermNames.end())
     entry.fail(fmt::format("`{}` is none of: {}", match.str(1), fmt::join(kTermNames, ", ")));
@@ -37,6 +37,7 @@ std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set) {
   std::vector<std::string_view> fields(kFieldNames.begin(), kFieldNames.end());
   fields.emplace_back(kInstructionCount);
   std::vector<std::string> names{"illegal"};
+  names.insert(names.end(), kClassNames.begin(), kClassNames.end());
   for (const Op& op : set.ops()) names.push_back(op.name);
   std::vector<Waiver> waivers;
   for (const auto& [name, entry] : file.table("waiver").entries()) {
@@ -44,6 +45,10 @@ std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set) {
     if (entry.node().is_boolean() && !entry.flag()) continue;
     Section section(entry);
     Waiver& waiver = waivers.emplace_back(Waiver{name, section.require("reason").text()});
+    if (section.find("ban")) {
+      section.finish();
+      continue;
+    }
     for (const Entry& each : section.require("instruction").list()) {
       const std::string& op = waiver.instructions.emplace_back(lower_case(each.text()));
       if (std::ranges::count(names, op) == 0)

@@ -78,15 +78,46 @@ Rtl read_rtl(Section section, const fs::path& folder) {
   return rtl;
 }
 
-std::vector<Exclusion> read_exclusions(Section& file) {
-  std::vector<Exclusion> exclusions;
-  for (const Entry& entry : file.list("exclude")) {
+std::vector<Selection> read_selections(Section& coverage, std::string_view key) {
+  std::vector<Selection> selections;
+  for (const Entry& entry : coverage.list(key)) {
     Section section(entry);
-    const std::string reason = section.require("reason").text();
-    for (const Entry& pattern : section.require("points").list()) exclusions.push_back({pattern.text(), reason});
+    selections.push_back({section.texts("files"), section.texts("modules"), section.texts("points"), section.require("reason").text()});
     section.finish();
   }
-  return exclusions;
+  return selections;
+}
+
+Scope read_scope(Section coverage) {
+  Scope scope{read_selections(coverage, "include"), read_selections(coverage, "exclude")};
+  coverage.read("design_only", scope.design_only);
+  coverage.finish();
+  return scope;
+}
+
+void read_ending(Section section, Target& target) {
+  constexpr auto kNames = std::to_array<std::string_view>({"tohost", "ecall", "signature"});
+  if (const auto entry = section.find("ending")) target.ending = static_cast<Ending>(entry->choice(kNames));
+  if (target.ending == Ending::signature) target.signature_address = section.require("signature_address").number();
+  section.finish();
+}
+
+Target read_target(const toml::table& table, const std::string& name) {
+  Section file(Entry(table, ""));
+  if (const auto format = file.find("format"); format && format->number() != kFormat) {
+    format->fail(fmt::format("this version of rvscout reads format {}", kFormat));
+  }
+  Rtl rtl = read_rtl(Section(file.require("rtl")), fs::absolute(name).parent_path());
+  Ports ports = read_ports(file, rtl);
+  Profile profile = read_profile(file, ports);
+  Constraints constraints = read_constraints(file, profile);
+  // Results that no trace shows must reach the bus some other way.
+  constraints.self_checking |= ports.trace.absent();
+  Target target{fs::path(name).stem(), std::move(rtl), std::move(ports), std::move(profile), std::move(constraints),
+                read_scope(file.table("coverage"))};
+  read_ending(file.table("programs"), target);
+  file.finish();
+  return target;
 }
 
 }  // namespace
@@ -109,20 +140,11 @@ std::string_view built_in_target(std::string_view name) {
 Target load_target(const std::string& name, const fs::path& source_dir) {
   // A folder that happens to share a built-in target's name does not hide it.
   const bool is_file = fs::is_regular_file(name) || name.ends_with(".toml");
-  const toml::table table = with_base(is_file ? parse(read_file(name, kLargestFile), name) : parse_built_in(name));
-  Section file(Entry(table, ""));
-  if (const auto format = file.find("format"); format && format->number() != kFormat) {
-    format->fail(fmt::format("this version of rvscout reads format {}", kFormat));
-  }
-  Rtl rtl = read_rtl(Section(file.require("rtl")), fs::absolute(name).parent_path());
-  if (!source_dir.empty()) rtl.root = fs::absolute(source_dir);
-  Ports ports = read_ports(file);
-  Profile profile = read_profile(file, ports);
-  Constraints constraints = read_constraints(file, profile);
-  Target target{fs::path(name).stem(), std::move(rtl),         std::move(ports),
-                std::move(profile),    std::move(constraints), read_exclusions(file)};
-  file.finish();
+  Target target = is_file ? parse_target(read_file(name, kLargestFile), name) : read_target(with_base(parse_built_in(name)), name);
+  if (!source_dir.empty()) target.rtl.root = fs::absolute(source_dir);
   return target;
 }
+
+Target parse_target(std::string_view text, const std::string& path) { return read_target(with_base(parse(text, path)), path); }
 
 }  // namespace rvscout

@@ -8,9 +8,11 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "coverage/point.hpp"
+#include "coverage/scope.hpp"
 #include "gen/constraints.hpp"
 #include "profile/profile.hpp"
+#include "program/program.hpp"
+#include "target/protocols.hpp"
 
 namespace rvscout {
 
@@ -41,21 +43,34 @@ struct Rtl {
   std::vector<std::string> defines;     // NAME or NAME=VALUE
   std::vector<std::string> parameters;  // NAME=VALUE
   std::vector<std::string> verilator_args;
+
+  // An expression in the top module, which the model shows as an output named `probe_name(n)`.
+  struct Probe {
+    std::string expression;
+    std::string file;
+    u32 line = 0;
+  };
+  std::vector<Probe> probes;
+  static std::string probe_name(std::size_t index) { return "rvscout_probe" + std::to_string(index); }
 };
 
-enum class Protocol : u8 { valid_ready, obi };
 enum class Carries : u8 { both, fetch, data };
 
 struct BusSpec {
   Protocol protocol = Protocol::valid_ready;
   Carries carries = Carries::both;
+  unsigned least_waits = 0;
+  bool word_address = false;  // the address counts words, not bytes
   std::map<std::string, Wire, std::less<>> wires;  // by the protocol's name for each
 };
 
 struct TraceSpec {
   std::string rvfi_prefix;                         // every port with this prefix is used
   std::map<std::string, Wire, std::less<>> wires;  // by RVFI's name for each
+  std::vector<std::array<Wire, 3>> writes;  // of the register file: valid, address, data
   std::string place;
+
+  [[nodiscard]] bool absent() const { return rvfi_prefix.empty() && wires.empty() && writes.empty(); }
 };
 
 struct Ports {
@@ -75,7 +90,10 @@ struct Target {
   Ports ports;
   Profile profile;
   Constraints constraints;
-  std::vector<Exclusion> exclusions;
+  Scope scope;
+  // How programs that we did not generate end. By default it follows from their symbols.
+  std::optional<Ending> ending;
+  u64 signature_address = 0;
 };
 
 // The names of the built-in targets, and the text of one.
@@ -85,6 +103,9 @@ std::string_view built_in_target(std::string_view name);
 // `name` is a file or a built-in target. A `source_dir` replaces the root of its sources.
 // Throws InputError.
 Target load_target(const std::string& name, const fs::path& source_dir = {});
+
+// Likewise, from the text of a file that need not exist yet.
+Target parse_target(std::string_view text, const std::string& path);
 
 // The folder that the target's paths are relative to. Downloads its package if that is missing,
 // and says so on standard error.

@@ -73,8 +73,8 @@ TEST(Run, CountsWhatIsExcludedAndUnchecked) {
   const Ran ran(
       scratch, {"run", "--programs", "5",
                 scratch.write("a.toml",
-                              "extends = 'demo'\nexclude = [{ points = 'toggle *.rvfi_ixl[0]*', reason = 'Fixed' }]")});
-  const auto excluded = ran.summary["exclusions"][0]["points"].get<u64>();
+                              "extends = 'demo'\ncoverage.exclude = [{ points = 'toggle *.instr_addr_o[0]*', reason = 'Fixed' }]")});
+  const auto excluded = ran.summary["exclusions"].back()["points"].get<u64>();
   EXPECT_THAT(excluded, testing::AnyOf(1, 2));
   EXPECT_EQ(Ran(scratch, {"run", "--programs", "5"}).summary["coverage"]["code"]["total"].get<u64>() - excluded,
             ran.summary["coverage"]["code"]["total"]);

@@ -17,7 +17,7 @@ void run(const Profile& profile, const Program& program, Visit&& visit) {
   Hart hart(profile, memory);
   hart.reset(program.schedule.errors);
   for (u64 i = 0; i < program.schedule.steps; ++i) visit(hart.step());
-  ASSERT_EQ(exit_code(program, hart.last()), 1) << profile.isa.name();
+  ASSERT_EQ(exit_code(program, hart), 0) << profile.isa.name();
 }
 
 Draft swarm_draft(const Generator& generator, Rng& rng) {

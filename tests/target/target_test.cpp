@@ -22,7 +22,7 @@ TEST(TargetFile, ErrorsNameTheLineAndTheCause) {
       {"generator.startup = 'addi a0, a0'", "addi"},
       {"custom = [{ name = 'x', encoding = '0000000 ..... ..... 000 ..... 0110011' }]", "overlaps add"},
       {"waiver.x = { instruction = 'add', field = 'trap', when = 'rd is 1', reason = '' }", "expected a comparison"},
-      {"exclude = [{ points = 'toggle *' }]", "`exclude.reason` is missing"},
+      {"coverage.exclude = [{ points = 'toggle *' }]", "`coverage.exclude.reason` is missing"},
       {"format = 2", "reads format 1"},
       {"core = = 1", "a.toml:3"},
   };

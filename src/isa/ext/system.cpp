@@ -1,4 +1,4 @@
-// Zicsr, Zifencei and the machine-mode instructions, which come with the CSRs that they use.
+// Zicsr, Zifencei Sdext, and the machine-mode instructions, which come with the CSRs that they use.
 #include "isa/table.hpp"
 
 namespace rvscout::table {
@@ -18,6 +18,9 @@ void add_system(Builder& t) {
   t.row("csrrci",  "....... ..... ..... 111 ..... 1110011", kCsrImm, Class::csr,    does(Action::csr_clear));
   t.row("mret",    "0011000 00010 00000 000 00000 1110011", kNone,   Class::system, does(Action::mret));
   t.row("wfi",     "0001000 00101 00000 000 00000 1110011", kNone,   Class::system, does(Action::wfi));
+
+  t.section({Ext::sdext});
+  t.row("dret",    "0111101 10010 00000 000 00000 1110011", kNone,   Class::system, does(Action::dret));
   // clang-format on
 }
 

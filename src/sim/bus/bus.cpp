@@ -13,7 +13,7 @@ std::string describe(const Transfer& transfer) {
 }  // namespace
 
 std::unique_ptr<Bus> Bus::make(const BusSpec& spec, Model& model, Environment& environment) {
-  constexpr std::array kMakers{make_valid_ready, make_obi};
+  constexpr std::array kMakers{make_valid_ready, make_obi, make_wishbone, make_axi, make_axi, make_ahb_lite, make_ram};
   return kMakers.at(index_of(spec.protocol))(spec, model, environment);
 }
 
@@ -34,12 +34,12 @@ Signal Bus::connect(std::string_view name, Model::Direction direction) {
   return found == spec_.wires.end() ? Signal{} : model_.connect(found->second, direction);
 }
 
-void Bus::report_change(const Transfer& before, bool still_valid) {
+void Bus::report_change(const Transfer& before, const std::optional<Transfer>& now) {
   constexpr std::array<std::string_view, 3> kNames{"bus", "fetch bus", "data bus"};
   environment_.break_protocol(
       fmt::format("{}: a request {} while it waited", kNames.at(index_of(spec_.carries)),
-                  still_valid ? "changed" : "was withdrawn"),
-      fmt::format("  was  {}\n  now  {}\n", describe(before), still_valid ? describe(request()) : "no request"));
+                  now ? "changed" : "was withdrawn"),
+      fmt::format("  was  {}\n  now  {}\n", describe(before), now ? describe(*now) : "no request"));
 }
 
 }  // namespace rvscout

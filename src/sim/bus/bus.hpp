@@ -32,12 +32,12 @@ class Bus {
 
   // The request on the signals that most protocols share.
   [[nodiscard]] Transfer request() const {
-    Transfer transfer{address_.get()};
+    Transfer transfer{address_.get() * address_unit_};
     const auto strobe = static_cast<u8>(strobe_.get());
-    transfer.write = write_.wired() ? write_.high() : strobe != 0;
+    transfer.write = write_.wired() ? write_.high() : strobe != 0 && address_.wired();
     if (transfer.write) {
       transfer.strobe = strobe;
-      transfer.data = write_data_.get() & byte_mask(strobe);
+      transfer.data = write_data() & byte_mask(strobe);
     } else {
       transfer.fetch = fetches_only() || fetch_.high();
       transfer.may_fetch = spec_.carries == Carries::both && !fetch_.wired();
@@ -53,16 +53,20 @@ class Bus {
 
   // Reports a request that was withdrawn or changed while it waited.
   void require_held(const Transfer& before, bool still_valid) {
-    if (!still_valid || request() != before) [[unlikely]]
-      report_change(before, still_valid);
+    if (!still_valid || request() != before) [[unlikely]] report_change(before, still_valid ? std::optional(request()) : std::nullopt);
   }
+  void report_change(const Transfer& before, const std::optional<Transfer>& now);
 
+  // The wait states before an answer.
+  unsigned latency(bool fetch) { return spec_.least_waits + environment_.draw_waits(fetch); }
+  [[nodiscard]] unsigned bytes() const { return bytes_; }
+  [[nodiscard]] u64 write_data() const { return write_data_.get(); }
+  [[nodiscard]] u8 strobe() const { return strobe_.get(); }
   [[nodiscard]] bool fetches_only() const { return spec_.carries == Carries::fetch; }
   [[nodiscard]] Environment& environment() const { return environment_; }
 
  private:
   Signal connect(std::string_view name, Model::Direction direction);
-  void report_change(const Transfer& before, bool still_valid);
 
   const BusSpec& spec_;
   Model& model_;
@@ -75,9 +79,19 @@ class Bus {
   Signal read_data_ = input("read_data");
   Signal error_ = input("error");
   unsigned bytes_ = read_data_.width() / 8;
+  unsigned address_unit_ = spec_.word_address ? bytes_ : 1;
 };
+
+// The address after a beat of `size` bytes, in a burst that wraps every `wrap` bytes unless that is 0.
+constexpr u64 next_beat(u64 address, u64 size, u64 wrap) {
+  return (address & ~(wrap - 1)) | ((align_down(address, size) + size) & (wrap - 1));
+}
 
 std::unique_ptr<Bus> make_valid_ready(const BusSpec& spec, Model& model, Environment& environment);
 std::unique_ptr<Bus> make_obi(const BusSpec& spec, Model& model, Environment& environment);
+std::unique_ptr<Bus> make_wishbone(const BusSpec& spec, Model& model, Environment& environment);
+std::unique_ptr<Bus> make_axi(const BusSpec& spec, Model& model, Environment& environment);
+std::unique_ptr<Bus> make_ahb_lite(const BusSpec& spec, Model& model, Environment& environment);
+std::unique_ptr<Bus> make_ram(const BusSpec& spec, Model& model, Environment& environment);
 
 }  // namespace rvscout

@@ -38,7 +38,7 @@ class Obi final : public Bus {
     if (!requested) return;
     const Transfer transfer = request();
     if (granting_) {
-      responses_.push({perform(transfer), environment().draw_waits(transfer.fetch), transfer.fetch});
+      responses_.push({perform(transfer), latency(transfer.fetch), transfer.fetch});
       waits_ = environment().draw_waits(transfer.fetch);
     } else {
       waiting_ = transfer;

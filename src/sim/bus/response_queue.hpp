@@ -17,6 +17,7 @@ class ResponseQueue {
  public:
   void clear() { head_ = tail_ = 0; }
   [[nodiscard]] bool full() const { return tail_ - head_ == slots_.size(); }
+  [[nodiscard]] bool empty() const { return head_ == tail_; }
   void push(const Response& response) { slots_[tail_++ % slots_.size()] = response; }
   void pop() { ++head_; }
 

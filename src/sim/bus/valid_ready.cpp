@@ -32,7 +32,7 @@ class ValidReady final : public Bus {
     pending_ = valid_.high();
     if (!pending_) return false;
     transfer_ = request();
-    waits_ = environment().draw_waits(transfer_.fetch);
+    waits_ = latency(transfer_.fetch);
     return true;
   }
 
