@@ -107,6 +107,7 @@ double loop_speed(const Target& target, bool exact, u64 length, u64 cycles, Reco
 Json measure_simulation(const std::string& name, const std::vector<u64>& lengths, bool exact, const fs::path& dir) {
   constexpr u64 kReplayedCycles = 200'000;
   const Target target = load_target(name);
+  obtain_sources(target.rtl);
   Json result{{"build", seconds_of([&] { build_model(target.rtl, false); })}};
   std::optional<StockModel> stock;
   result["stock_build"] = seconds_of([&] { stock.emplace(target.rtl, true, dir / "stock"); });

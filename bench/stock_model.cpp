@@ -22,7 +22,7 @@ int main(int argc, char**) {
     VerilatedContext context;
     context.threads(1);
     context.commandArgs(0, static_cast<const char**>(nullptr));
-    context.randReset(2);
+    context.randReset(seed != 0 ? 2 : 0);
     context.randSeed(seed);
     context.assertOn(false);
     Vtop top(&context, "TOP");

@@ -31,7 +31,7 @@ enum class Status : int { running, finished, stopped, fatal };
 struct Api {
   // Call once. Names every coverage point, and leaves the hits of `initial` blocks in their records.
   const Port* (*open)(PointListener listener, void* self);
-  // Puts the model in a power-on state that depends on the seed alone. The seed is positive.
+  // Puts the model in a power-on state that depends on the seed alone. Seed 0 makes it all zeros.
   void (*restart)(int seed);
   // Turns assertions on. A restart turns them off, as the random state would trip them.
   void (*arm)();

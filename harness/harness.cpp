@@ -81,7 +81,8 @@ Status guarded(Action&& action) {
 
 // Building the state anew where it stands is safe for strings and queues, as a byte copy is not.
 void restart(int seed) {
-  state.context->randSeed(seed);
+  state.context->randReset(seed != 0 ? 2 : 0);
+  state.context->randSeed(seed != 0 ? seed : 1);
   state.context->assertOn(false);
   state.context->time(0);
   state.context->errorCount(0);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "probe/diagnosis.hpp"
 #include "program/formats.hpp"
 #include "strategy/strategy.hpp"
 
@@ -22,7 +23,7 @@ Campaign::Campaign(const Target& target, Options options)
       built_(build_model(target.rtl, options_.testbench.exact_counts)),
       model_(built_),
       testbench_(target, model_, options_.testbench),
-      tally_(testbench_.points(), apply_scope(target.scope, testbench_.points(), built_.root)) {
+      tally_(testbench_.points(), apply_scope(target.scope, testbench_.points(), target.rtl.top, built_.root)) {
   unchecked_.waived.resize(target.profile.waivers.size());
 }
 
@@ -54,6 +55,8 @@ void Campaign::check(const std::vector<std::string>& paths, const Listener& list
 }
 
 void Campaign::count(const Job& job, const Outcome& outcome) {
+  // A built-in target is known to be right, so its failures are the core's.
+  if (outcome.failure && totals_.programs == 0 && !target_.built_in) diagnose(target_, model_);
   if (outcome.failure) add_finding(job, *outcome.failure);
   u32 fresh = 0;
   for (const PacketOutcome& packet : outcome.packets) fresh += tally_.add(packet.hits);

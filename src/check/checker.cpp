@@ -62,7 +62,8 @@ bool Checker::retire(const Retirement& core) {
   if (ended_ || failure_) return false;
   cycle_ = core.cycle;
   interruption_.reset();
-  if (core[Field::pc_rdata] != hart_.pc() || hart_.halt_due()) [[unlikely]] follow_interrupt(core);
+  if (core[Field::pc_rdata] != hart_.pc() || hart_.halt_due()) [[unlikely]]
+    follow_interrupt(core);
   if (failure_) return false;
   const bool after_trap = retired_ != 0 && hart_.last().trap;
   const u32 enabled = hart_.enabled_interrupts();
@@ -126,7 +127,8 @@ void Checker::take_csr(u16 number, u64 value, u64 cycle) {
   }
   if (csrs.read(number).unknown == 0) return;
   ++unchecked_.csr_reads;
-  const bool follows_pins = (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
+  const bool follows_pins =
+      (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
   if (!csrs.adopt(number, value) || (number == csr::mip && !follows_pins)) {
     fail(Failure::Kind::mismatch, fmt::format("{} holds an impossible value", csr::name(number)),
          fmt::format("At {}, the core read {}. Lines that were high: {}.\n", hex(profile_.isa, hart_.pc()),
@@ -187,7 +189,8 @@ void Checker::compare_result(const Retirement& core, const Step& step) {
   if (!any_code && op.cls != Class::custom && expect(core, Field::rd_wdata, step.rd_value)) return;
   hart_.set_reg(step.rd, value);
   // The model's CSR is now in doubt, unless this has replaced it.
-  if (op.cls == Class::csr && op.action != Action::csr_write) hart_.csrs().leave_open(step.csr(), csr::is_counter(step.csr()) ? ~u64{0} : value ^ step.rd_value);
+  if (op.cls == Class::csr && op.action != Action::csr_write)
+    hart_.csrs().leave_open(step.csr(), csr::is_counter(step.csr()) ? ~u64{0} : value ^ step.rd_value);
 }
 
 // Cores give the byte's address or the word's, and may read more bytes than they need.
@@ -217,7 +220,8 @@ void Checker::note_effects(const Step& step) {
   if (step.written != 0 && is_compared(step.address)) {
     report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));
   }
-  if (!stores_.settled() && retired_ > kStoreLag && fields_.has(Field::pc_rdata)) report(stores_.unmatched(retired_ - kStoreLag));
+  if (!stores_.settled() && retired_ > kStoreLag && fields_.has(Field::pc_rdata))
+    report(stores_.unmatched(retired_ - kStoreLag));
   check_end(step);
 }
 
@@ -251,8 +255,9 @@ void Checker::end_with(std::optional<u64> code) {
   ended_ = code.has_value();
   if (code.value_or(0) == 0) return;
   fail(Failure::Kind::mismatch, "the program failed its own check",
-       fmt::format("It ended with code {}. {}\n", *code,
-                   diverged_ ? "" : "The reference model agrees, so suspect the program or the target's [core] section."),
+       fmt::format(
+           "It ended with code {}. {}\n", *code,
+           diverged_ ? "" : "The reference model agrees, so suspect the program or the target's [core] section."),
        cycle_);
 }
 

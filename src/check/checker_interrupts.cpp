@@ -25,7 +25,8 @@ void Checker::follow_interrupt(const Retirement& core) {
   if (lines == 0) return report_interrupt(pc, leading_here);
 
   const unsigned line = std::countr_zero(lines);
-  interruption_ = {lines, hart_.mode(), line == kHaltLine ? due.value_or(HaltCause::request) : std::optional<HaltCause>(),
+  interruption_ = {lines, hart_.mode(),
+                   line == kHaltLine ? due.value_or(HaltCause::request) : std::optional<HaltCause>(),
                    instruction_at(hart_.pc()).op};
   if (has_bit(kUnmaskableLines, line)) {
     // While the NMI's line is high, none other is the most urgent.
@@ -66,7 +67,8 @@ void Checker::take_halt_cause(u64 dcsr) {
   const bool requested = entry_->requested;
   const HaltCause predicted = cause_in(hart_.csrs()[csr::dcsr]);
   const HaltCause named = cause_in(dcsr);
-  if ((named == HaltCause::request && requested) || (named == HaltCause::step && entry_->stepped && predicted == HaltCause::trigger)) {
+  if ((named == HaltCause::request && requested) ||
+      (named == HaltCause::step && entry_->stepped && predicted == HaltCause::trigger)) {
     hart_.csrs().set_halt_cause(named);
   }
   entry_.reset();
@@ -78,22 +80,26 @@ void Checker::take_halt_cause(u64 dcsr) {
 
 void Checker::report_interrupt(u64 pc, u32 leading_here) {
   if (const auto due = hart_.halt_due()) {
-    return fail(Failure::Kind::mismatch, *due == HaltCause::step ? "no halt after a single step" : "no halt at the trigger",
+    return fail(Failure::Kind::mismatch,
+                *due == HaltCause::step ? "no halt after a single step" : "no halt at the trigger",
                 fmt::format("The core went on to {}.\n", hex(profile_.isa, pc)), cycle_);
   }
   const u32 enabled = hart_.enabled_interrupts();
   const u32 high = leading_here & timing_.ever_high();
   if (high == 0) return report("next pc", hex(profile_.isa, hart_.pc()), hex(profile_.isa, pc));
-  fail(Failure::Kind::mismatch, (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
-       fmt::format("The core went to the handler at {} instead of {}.\n  pending  {}\n  enabled  {}\n", hex(profile_.isa, pc),
-                   hex(profile_.isa, hart_.pc()), line_names(timing_.ever_high()), line_names(enabled)),
+  fail(Failure::Kind::mismatch,
+       (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
+       fmt::format("The core went to the handler at {} instead of {}.\n  pending  {}\n  enabled  {}\n",
+                   hex(profile_.isa, pc), hex(profile_.isa, hart_.pc()), line_names(timing_.ever_high()),
+                   line_names(enabled)),
        cycle_);
 }
 
 void Checker::check_overdue() {
   if (const u32 lines = timing_.overdue()) {
     fail(Failure::Kind::mismatch, "interrupt not taken",
-         fmt::format("Pending and enabled for more than {} retirements: {}.\n", profile_.interrupt_bound, line_names(lines)),
+         fmt::format("Pending and enabled for more than {} retirements: {}.\n", profile_.interrupt_bound,
+                     line_names(lines)),
          cycle_);
   }
 }

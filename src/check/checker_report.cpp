@@ -79,7 +79,8 @@ void Checker::report(std::string_view what, const std::string& expected, const s
   std::string head = step.fetched ? describe(profile_.set(), step.pc, step.bits) : hex(profile_.isa, step.pc);
   for (const auto& [reg, value] :
        {std::pair{step.instruction.rs1, step.rs1_value}, {step.instruction.rs2, step.rs2_value}}) {
-    if (reg != 0 && head.find(fmt::format("with {} ", register_name(reg))) == std::string::npos) head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
+    if (reg != 0 && head.find(fmt::format("with {} ", register_name(reg))) == std::string::npos)
+      head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
   }
   fail(Failure::Kind::mismatch, fmt::format("{}: wrong {}", subject(step), what), head + "\n" + values, cycle_);
 }

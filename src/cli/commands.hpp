@@ -32,6 +32,17 @@ struct GenArguments {
 };
 int gen_command(const GenArguments& arguments);
 
+struct InitArguments {
+  Rtl rtl;
+  std::vector<std::string> lists;
+  std::vector<std::string> relative_lists;
+  std::vector<std::string> ties;
+  std::string isa;
+  std::string out;
+  bool overwrite = false;
+};
+int init_command(InitArguments arguments);
+
 struct IssArguments {
   std::string program;
   std::string target;

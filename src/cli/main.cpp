@@ -49,6 +49,7 @@ class CommandLine {
     add_run(*app_.add_subcommand("run", "Generate programs, run them on a core, and learn from its coverage"));
     add_check(*app_.add_subcommand("check", "Run your own ELF files on a core, checking every instruction"));
     add_gen(*app_.add_subcommand("gen", "Write programs to files"));
+    add_init(*app_.add_subcommand("init", "Write a target file for your core, from its ports and behaviour"));
     add_iss(*app_.add_subcommand("iss", "Run a program on the reference model alone"));
     add_targets(*app_.add_subcommand("targets", "List the built-in targets, or print one"));
   }
@@ -89,7 +90,7 @@ class CommandLine {
 
   void add_check(CLI::App& app) {
     app.add_option("target", simulate_.target, kTargetHelp)->required();
-    app.add_option("programs", programs_, "ELF files that end by storing 1 to `tohost`")->required();
+    app.add_option("programs", programs_, "ELF files")->required();
     add_number(app, "--max-instructions", simulate_.testbench.instruction_limit, "A longer program has hung",
                whole_number(1))
         ->capture_default_str();
@@ -118,8 +119,28 @@ class CommandLine {
     });
   }
 
+  void add_init(CLI::App& app) {
+    const auto repeatable = [&](const std::string& name, std::vector<std::string>& values, const char* type,
+                                const char* help) {
+      app.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+    };
+    app.add_option("--top", init_.rtl.top, "The core's top module")->type_name("MODULE")->required();
+    app.add_option("files", init_.rtl.files, "Its sources, with packages first")->check(CLI::ExistingFile);
+    repeatable("-f", init_.lists, "LIST", "A file list, with paths from the current folder");
+    repeatable("-F", init_.relative_lists, "LIST", "A file list, with paths from its own folder");
+    repeatable("-I", init_.rtl.include_dirs, "DIR",
+               "A folder with included files, or with modules under their own names");
+    repeatable("-D", init_.rtl.defines, "NAME[=VALUE]", "A macro");
+    repeatable("-G", init_.rtl.parameters, "NAME=VALUE", "A parameter of the top module");
+    repeatable("--tie", init_.ties, "PORT=NUMBER", "An input to hold at a value");
+    app.add_option("--isa", init_.isa, "What the core should implement; the default is what it is found to");
+    app.add_option("--out", init_.out, "The default is MODULE.toml")->type_name("FILE");
+    app.add_flag("--overwrite", init_.overwrite, "Replace that file");
+    app.callback([this] { status_ = init_command(init_); });
+  }
+
   void add_iss(CLI::App& app) {
-    app.add_option("program", iss_.program, "An ELF file that ends by storing to `tohost`")->required();
+    app.add_option("program", iss_.program, "An ELF file")->required();
     CLI::Option* target = app.add_option("--target", iss_.target, "Behave as this target does");
     app.add_option("--isa", iss_.isa, "The default is every extension that rvscout has")->excludes(target);
     app.add_flag("--trace", iss_.trace, "Print each instruction and what it did");
@@ -144,6 +165,7 @@ class CommandLine {
   std::vector<std::string> programs_;
   GenArguments gen_;
   std::vector<std::string> formats_;
+  InitArguments init_;
   IssArguments iss_;
   std::string shown_target_;
   int status_ = kClean;

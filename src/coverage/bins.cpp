@@ -103,7 +103,8 @@ bool can_raise(const Profile& profile, Cause cause, bool user, std::size_t cls) 
   switch (cause) {
     case Cause::fetch_misaligned: return profile.tests_misaligned_jumps() && (is(Class::branch) || is(Class::jump));
     case Cause::illegal_instruction:
-      return profile.traps_illegal() && (cls == kNoClass || is(Class::csr) || ((user || profile.debug) && is(Class::system)));
+      return profile.traps_illegal() &&
+             (cls == kNoClass || is(Class::csr) || ((user || profile.debug) && is(Class::system)));
     case Cause::breakpoint: return is(Class::system);
     case Cause::load_misaligned: return misaligned_traps && (is(Class::load) || is(Class::atomic));
     case Cause::store_misaligned: return misaligned_traps && (is(Class::store) || is(Class::atomic));
@@ -131,8 +132,9 @@ std::string interrupt_bin(const Profile& profile, const Cross<3>::Place& place) 
 
 std::string halt_bin(const Profile& profile, const Cross<3>::Place& place) {
   constexpr std::array<std::string_view, 5> kNames{"", "", "trigger", "request", "step"};
-  if (!profile.debug || kNames.at(place[0]).empty() || (place[0] == index_of(HaltCause::trigger) && !profile.debug->trigger) ||
-      !has_mode(profile, place[1]) || !has_class(profile, place[2])) {
+  if (!profile.debug || kNames.at(place[0]).empty() ||
+      (place[0] == index_of(HaltCause::trigger) && !profile.debug->trigger) || !has_mode(profile, place[1]) ||
+      !has_class(profile, place[2])) {
     return "";
   }
   return fmt::format("{} {} {}", kNames.at(place[0]), mode_name(place[1]), class_name(place[2]));

@@ -35,7 +35,7 @@ struct Bins {
   Cross<3> placement;   // class, compressed, on a half word
   Cross<3> trap;        // cause, user mode, class
   Cross<3> interrupt;   // line, user mode, class
-  Cross<3> halt;  // cause, user mode, class
+  Cross<3> halt;        // cause, user mode, class
   Cross<2> csr;         // CSR, op
   Cross<5> protection;  // matching, permissions, locked, access, user mode
 };

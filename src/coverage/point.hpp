@@ -19,7 +19,6 @@ struct Point {
   std::string file;   // empty for our own bins
   u32 line = 0;
   std::string module;
-  bool uncalled = false;  // in a package, and no generated code counts it
   std::string key;  // as Verilator's coverage files identify it
 
   [[nodiscard]] bool is_functional() const { return kind == kFunctional; }

@@ -40,7 +40,8 @@ std::vector<bool> trace_lines(const fs::path& file) {
   for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
     end = std::min(text.find('\n', start), text.size());
     const std::string_view line = std::string_view(text).substr(start, end - start);
-    const auto words = line.find('`') != std::string_view::npos ? split(line, " \t\r") : std::vector<std::string_view>{};
+    const auto words =
+        line.find('`') != std::string_view::npos ? split(line, " \t\r") : std::vector<std::string_view>{};
     const std::string_view directive = words.empty() ? "" : words[0];
     if ((directive == "`endif" || directive == "`else" || directive == "`elsif") && !open.empty()) open.pop_back();
     if (directive == "`ifdef" || directive == "`ifndef" || directive == "`else" || directive == "`elsif") {
@@ -54,7 +55,8 @@ std::vector<bool> trace_lines(const fs::path& file) {
 
 }  // namespace
 
-std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const fs::path& root) {
+std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const std::string& top,
+                                  const fs::path& root) {
   std::vector<Excluded> all;
   const auto exclude = [&](std::string what, std::string reason, bool keep_if_empty, const auto& applies) {
     Excluded excluded{std::move(what), std::move(reason)};
@@ -72,13 +74,17 @@ std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& 
       return (point.line < file->second.size() && file->second[point.line]) ||
              (point.kind == "toggle" && point.name.find(".rvfi_") != std::string::npos);
     });
-    exclude("unused packages", "Nothing calls this code", false, [](const Point& point) { return point.uncalled; });
+    // Verilator keeps every function of a package, whether or not anything calls it.
+    exclude("packages", "They are libraries, of which a design uses a part", false, [&](const Point& point) {
+      return !point.file.empty() && point.group.substr(0, point.group.find('.')) != top;
+    });
   }
   if (!scope.includes.empty()) {
     std::vector<std::string> kept(scope.includes.size());
     std::ranges::transform(scope.includes, kept.begin(), describe);
     exclude(fmt::format("all but {}", fmt::join(kept, ", ")), scope.includes[0].reason, true, [&](const Point& point) {
-      return !point.file.empty() && std::ranges::none_of(scope.includes, [&](const Selection& each) { return selects(each, point); });
+      return !point.file.empty() &&
+             std::ranges::none_of(scope.includes, [&](const Selection& each) { return selects(each, point); });
     });
   }
   for (const Selection& each : scope.excludes) {

@@ -19,7 +19,7 @@ struct Selection {
 struct Scope {
   std::vector<Selection> includes;  // if there are any, other code is left out
   std::vector<Selection> excludes;
-  // Leaves out RVFI logic and packages that nothing uses.
+  // Leaves out RVFI logic and packages.
   bool design_only = true;
 };
 
@@ -30,6 +30,7 @@ struct Excluded {
 };
 
 // `root` is the folder of the sources.
-std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const fs::path& root);
+std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const std::string& top,
+                                  const fs::path& root);
 
 }  // namespace rvscout

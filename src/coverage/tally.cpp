@@ -7,7 +7,12 @@
 namespace rvscout {
 
 Tally::Tally(const std::vector<Point>& points, std::vector<Excluded> excluded)
-    : points_(points), excluded_(std::move(excluded)), counted_(points.size()), covered_(counted_), saturated_(counted_), packets_(points.size()) {
+    : points_(points),
+      excluded_(std::move(excluded)),
+      counted_(points.size()),
+      covered_(counted_),
+      saturated_(counted_),
+      packets_(points.size()) {
   HitSet left_out(points.size());
   for (const Excluded& each : excluded_) {
     for (const u32 point : each.points) left_out.add(point);

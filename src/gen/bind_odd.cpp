@@ -14,7 +14,8 @@ bool may_be_defined(const Profile& profile, u32 bits) {
   const u32 opcode = bits & 0x7f;
   const bool custom = opcode == 0x0b || opcode == 0x2b || opcode == 0x5b || opcode == 0x7b;
   const bool longer = (opcode & 0x1f) == 0x1f;
-  return custom || longer || profile.is_avoided(bits) || std::ranges::any_of(profile.avoided, [&](const Encoding& encoding) {
+  return custom || longer || profile.is_avoided(bits) ||
+         std::ranges::any_of(profile.avoided, [&](const Encoding& encoding) {
            return encoding.size == instruction_size(bits) && encoding.matches(bits);
          });
 }
@@ -86,7 +87,8 @@ void bind_illegal(Binding& b, const Item& item) {
   const InstructionSet& set = b.profile.set();
   for (int tries = 0; tries < 32; ++tries) {
     if (b.rng.one_in(24)) {
-      if (const auto access = absent_csr_access(b); access && !b.profile.is_avoided(*access)) return b.emitter.emit_bits(*access);
+      if (const auto access = absent_csr_access(b); access && !b.profile.is_avoided(*access))
+        return b.emitter.emit_bits(*access);
     }
     const Op& op = b.rng.pick(set.ops());
     if (op.compressed() && !item.has(Knob::compressed)) continue;

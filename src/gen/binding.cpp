@@ -12,7 +12,8 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
       short_return(if_allowed(core.set().find("c.jr"))),
       trial(core) {
   for (const Op& op : core.set().ops()) {
-    doubtful.push_back(op.cls == Class::custom || std::ranges::any_of(core.waivers, [&](const Waiver& waiver) { return waiver.concerns(&op); }));
+    doubtful.push_back(op.cls == Class::custom ||
+                       std::ranges::any_of(core.waivers, [&](const Waiver& waiver) { return waiver.concerns(&op); }));
     if (!drafter.allows(op)) continue;
     const bool computes = op.action == Action::compute;
     const bool loads_register =

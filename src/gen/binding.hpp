@@ -66,7 +66,7 @@ struct Binding {
   const Op* short_return;
   std::vector<const Op*> producers;  // 32-bit ops that can deliver a chosen value
   std::vector<const Op*> hintable;
-  std::vector<bool> doubtful;  // by op: custom, or named by a waiver
+  std::vector<bool> doubtful;             // by op: custom, or named by a waiver
   std::vector<const CsrSpec*> all_csrs;   // that may be generated
   std::vector<const CsrSpec*> live_csrs;  // those that are not hard-wired counters or entries
   Csrs trial;                             // for trying a write before emitting it

@@ -117,8 +117,8 @@ class Planner {
 
   void place_handler() {
     const CsrSpec& mtvec = *profile_.find_csr(csr::mtvec);
-    layout_.vectored =
-        has_bit(mtvec.writable, 0) ? (setting_.vectored || setting_.nmi) && mtvec.use == CsrUse::write : has_bit(mtvec.reset, 0);
+    layout_.vectored = has_bit(mtvec.writable, 0) ? (setting_.vectored || setting_.nmi) && mtvec.use == CsrUse::write
+                                                  : has_bit(mtvec.reset, 0);
     const u64 base_bits = align_down(mtvec.writable, 4);
     if (!has_bit(base_bits, profile_.isa.xlen - 1)) {
       const u64 fixed = align_down(mtvec.reset, 4);

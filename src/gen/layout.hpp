@@ -15,7 +15,7 @@ struct Layout {
   static constexpr i64 kSavedStatus = 32;
   static constexpr i64 kSteps = 40;
   static constexpr i64 kTrigger = 48;
-  static constexpr i64 kSavedTemporary = 48;  // for an NMI, which never meets a halt
+  static constexpr i64 kSavedTemporary = 48;                            // for an NMI, which never meets a halt
   static constexpr i64 kDump = kAcknowledge + Schedule::kHandlerBytes;  // the registers, at the end of the program
   static constexpr u64 kHandlerSize = 352;
   static constexpr u64 kDebugHandlerSize = 96;

@@ -47,8 +47,8 @@ enum class Knob : u8 {
   pulse,       // and falls again on its own
   aimed,       // operands are solved for a corner result
   compressed,  // a 16-bit op is chosen where the class has one
-  step,  // a halt is followed by single steps
-  trigger,  // and sets the trigger
+  step,        // a halt is followed by single steps
+  trigger,     // and sets the trigger
   focus,       // the op is the packet's favourite in its class
   // Drawn for each operand.
   dependent,     // a source was written a few instructions ago
@@ -66,7 +66,7 @@ enum class Knob : u8 {
   // For the program, from its first packet.
   vectored,  // traps are vectored
   nested,    // the interrupt handler lets other interrupts in
-  nmi,  // some interrupts are non-maskable, and there are no halts
+  nmi,       // some interrupts are non-maskable, and there are no halts
   reset,     // reset strikes in mid-transaction
 };
 
@@ -78,13 +78,14 @@ struct KnobInfo {
 
 // Under `random` every feature is on, and registers, values and immediates are uniform.
 constexpr auto kKnobs = std::to_array<KnobInfo>({
-    {"taken", 128, 255},    {"backward", 128, 255},   {"far", 128, 255},        {"misaligned", 32, 160},
-    {"alias", 64, 255},     {"stride", 64, 255},      {"guarded", 64, 255},     {"user", 128, 255},
-    {"interrupt", 16, 96},  {"pulse", 128, 255},      {"aimed", 0, 160},        {"compressed", 128, 255},
-    {"step", 128, 255}, {"trigger", 128, 255}, {"focus", 0, 255},      {"dependent", 0, 255},    {"back_to_back", 0, 255}, {"overwrite", 0, 160},
-    {"same", 0, 64},        {"zero", 0, 48},          {"fresh", 64, 255},       {"corner", 0, 255},
-    {"small", 0, 160},      {"fetch_stall", 64, 200}, {"data_stall", 64, 255},  {"long_stall", 32, 128},
-    {"vectored", 128, 255}, {"nested", 128, 255},     {"nmi", 64, 160}, {"reset", 16, 48},
+    {"taken", 128, 255},      {"backward", 128, 255},  {"far", 128, 255},      {"misaligned", 32, 160},
+    {"alias", 64, 255},       {"stride", 64, 255},     {"guarded", 64, 255},   {"user", 128, 255},
+    {"interrupt", 16, 96},    {"pulse", 128, 255},     {"aimed", 0, 160},      {"compressed", 128, 255},
+    {"step", 128, 255},       {"trigger", 128, 255},   {"focus", 0, 255},      {"dependent", 0, 255},
+    {"back_to_back", 0, 255}, {"overwrite", 0, 160},   {"same", 0, 64},        {"zero", 0, 48},
+    {"fresh", 64, 255},       {"corner", 0, 255},      {"small", 0, 160},      {"fetch_stall", 64, 200},
+    {"data_stall", 64, 255},  {"long_stall", 32, 128}, {"vectored", 128, 255}, {"nested", 128, 255},
+    {"nmi", 64, 160},         {"reset", 16, 48},
 });
 constexpr std::size_t kKnobCount = kKnobs.size();
 static_assert(kKnobCount == index_of(Knob::reset) + 1);

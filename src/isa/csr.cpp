@@ -13,13 +13,32 @@ namespace {
 
 const std::map<u16, std::string>& names() {
   static const auto table = [] {
-    std::map<u16, std::string> all{{mstatus, "mstatus"},      {misa, "misa"},         {mie, "mie"},
-                                   {mtvec, "mtvec"},          {menvcfg, "menvcfg"},   {mcounteren, "mcounteren"},
-                                   {mstatush, "mstatush"},    {menvcfgh, "menvcfgh"}, {mcountinhibit, "mcountinhibit"},
-                                   {mscratch, "mscratch"},    {mepc, "mepc"},         {mcause, "mcause"},
-                                   {mtval, "mtval"},          {mip, "mip"},           {mvendorid, "mvendorid"},
-                                   {marchid, "marchid"},      {mimpid, "mimpid"},     {mhartid, "mhartid"},
-                                   {mconfigptr, "mconfigptr"}, {tselect, "tselect"}, {tdata1, "tdata1"}, {tdata2, "tdata2"}, {dcsr, "dcsr"}, {dpc, "dpc"}, {dscratch0, "dscratch0"}, {dscratch1, "dscratch1"}};
+    std::map<u16, std::string> all{{mstatus, "mstatus"},
+                                   {misa, "misa"},
+                                   {mie, "mie"},
+                                   {mtvec, "mtvec"},
+                                   {menvcfg, "menvcfg"},
+                                   {mcounteren, "mcounteren"},
+                                   {mstatush, "mstatush"},
+                                   {menvcfgh, "menvcfgh"},
+                                   {mcountinhibit, "mcountinhibit"},
+                                   {mscratch, "mscratch"},
+                                   {mepc, "mepc"},
+                                   {mcause, "mcause"},
+                                   {mtval, "mtval"},
+                                   {mip, "mip"},
+                                   {mvendorid, "mvendorid"},
+                                   {marchid, "marchid"},
+                                   {mimpid, "mimpid"},
+                                   {mhartid, "mhartid"},
+                                   {mconfigptr, "mconfigptr"},
+                                   {tselect, "tselect"},
+                                   {tdata1, "tdata1"},
+                                   {tdata2, "tdata2"},
+                                   {dcsr, "dcsr"},
+                                   {dpc, "dpc"},
+                                   {dscratch0, "dscratch0"},
+                                   {dscratch1, "dscratch1"}};
     for (u16 n = 0; n < 32; ++n) {
       const std::string base = n < 3 ? std::array{"cycle", "time", "instret"}.at(n) : fmt::format("hpmcounter{}", n);
       all[cycle + n] = base;

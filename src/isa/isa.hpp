@@ -9,7 +9,25 @@
 
 namespace rvscout {
 
-enum class Ext : u8 { m, a, c, zicntr, zicond, zicsr, zifencei, zihpm, zmmul, zaamo, zalrsc, zcb, zba, zbb, zbc, zbs, sdext };
+enum class Ext : u8 {
+  m,
+  a,
+  c,
+  zicntr,
+  zicond,
+  zicsr,
+  zifencei,
+  zihpm,
+  zmmul,
+  zaamo,
+  zalrsc,
+  zcb,
+  zba,
+  zbb,
+  zbc,
+  zbs,
+  sdext
+};
 using ExtSet = EnumSet<Ext>;
 
 struct Isa {

@@ -50,6 +50,9 @@ void Csrs::store(u16 number, Value value) {
   if (is_instret(number)) {
     const unsigned shift = half_shift(number);
     const u64 others = ~(profile_->isa.mask() << shift);
+    // Counting spreads doubt from any bit to its half, and from the low half to the high.
+    if (value.unknown != 0) value.unknown = profile_->isa.mask();
+    if (has_bit(instret_.unknown, 0)) instret_.unknown = ~u64{0};
     instret_ = {(instret_.bits & others) | value.bits << shift, (instret_.unknown & others) | value.unknown << shift};
     return;
   }
@@ -63,7 +66,8 @@ void Csrs::store(u16 number, Value value) {
   if (number == csr::mstatus) status_ = value.bits;
   if (number == csr::dcsr) stepping_ = (value.bits & dcsr::kStep) != 0;
   if (csr::is_trigger(number)) {
-    trigger_ = (stored(csr::tdata1).bits & kTriggerOnExecute) != 0 ? std::optional(stored(csr::tdata2).bits) : std::nullopt;
+    trigger_ =
+        (stored(csr::tdata1).bits & kTriggerOnExecute) != 0 ? std::optional(stored(csr::tdata2).bits) : std::nullopt;
   }
   if (csr::is_pmpcfg(number) || csr::is_pmpaddr(number)) rebuild_pmp();
 }
@@ -73,8 +77,9 @@ Csrs::Value Csrs::read(u16 number) const {
   if (spec == nullptr) return {};
   Value value = stored(number);
   if (csr::is_pmpaddr(number)) value.bits = read_pmp_address(number - csr::pmpaddr0, value.bits) & spec->writable;
-  const bool maybe_inhibited = is_instret(number) && has_bit(stored(csr::mcountinhibit).unknown, 2);
-  if (spec->from_core || maybe_inhibited) value.unknown = profile_->isa.mask();
+  const bool count_in_doubt =
+      is_instret(number) && (has_bit(stored(csr::mcountinhibit).unknown, 2) || has_bit(instret_.unknown, 0));
+  if (spec->from_core || count_in_doubt) value.unknown = profile_->isa.mask();
   return value;
 }
 
@@ -107,7 +112,9 @@ bool Csrs::adopt(u16 number, u64 value) {
 }
 
 void Csrs::leave_open(u16 number, u64 bits) {
-  if (const CsrSpec* spec = profile_->find_csr(number)) store(number, {stored(number).bits, stored(number).unknown | (bits & (is_instret(number) ? profile_->isa.mask() : spec->writable))});
+  if (const CsrSpec* spec = profile_->find_csr(number))
+    store(number, {stored(number).bits,
+                   stored(number).unknown | (bits & (is_instret(number) ? profile_->isa.mask() : spec->writable))});
 }
 
 u64 Csrs::handler_address(unsigned code, bool interrupt) const {

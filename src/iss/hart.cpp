@@ -7,7 +7,8 @@ namespace rvscout {
 
 u64 read_with_devices(const Profile& profile, Memory& memory, u64 address, unsigned size) {
   for (const Device& device : profile.devices) {
-    if (device.region.contains(address)) return std::rotr(device.value * 0x100000001ULL, 8 * (address % 4)) & low_mask(8 * size);
+    if (device.region.contains(address))
+      return std::rotr(device.value * 0x100000001ULL, 8 * (address % 4)) & low_mask(8 * size);
   }
   return memory.read(address, size);
 }
@@ -150,7 +151,8 @@ void Hart::access_memory() {
   if (!check_data(writes ? kWrite : kRead)) return;
 
   if (reads) {
-    step_.loaded = profile_.devices.empty() ? memory_.read(address, op.bytes) : read_with_devices(profile_, memory_, address, op.bytes);
+    step_.loaded = profile_.devices.empty() ? memory_.read(address, op.bytes)
+                                            : read_with_devices(profile_, memory_, address, op.bytes);
     step_.read = every_byte;
   }
   if (op.action == Action::load_reserved) reservation_ = address;

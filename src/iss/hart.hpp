@@ -51,7 +51,7 @@ struct HartState {
   u64 pc_ = 0;
   Mode mode_ = Mode::machine;
   std::optional<u64> reservation_;
-  bool stepped_ = false;                        // the single step has been made
+  bool stepped_ = false;                          // the single step has been made
   std::optional<std::array<u64, 3>> before_nmi_;  // mepc, mcause and mstatus
 };
 

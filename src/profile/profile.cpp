@@ -58,12 +58,13 @@ bool Profile::result_is_open(u32 bits) const {
   Terms terms(bits);
   terms[Term::trap] = 0;
   return op->cls == Class::custom || std::ranges::any_of(waivers, [&](const Waiver& waiver) {
-    return waiver.matches(op, "rd_addr", terms) || waiver.matches(op, "rd_wdata", terms);
-  });
+           return waiver.matches(op, "rd_addr", terms) || waiver.matches(op, "rd_wdata", terms);
+         });
 }
 
 bool Profile::is_avoided(u32 bits) const {
-  return std::ranges::any_of(waivers, [&](const Waiver& waiver) { return waiver.matches(set_->decode(bits).op, "trap", Terms(bits)); });
+  return std::ranges::any_of(
+      waivers, [&](const Waiver& waiver) { return waiver.matches(set_->decode(bits).op, "trap", Terms(bits)); });
 }
 
 void Profile::put_csr(const CsrSpec& spec) {

@@ -14,11 +14,24 @@ namespace rvscout {
 
 // What a waiver's condition can ask about. `rd`, `rs1` and `rs2` are the bits of those fields.
 enum class Term : u8 {
-  bits, rd, rs1, rs2, csr, rs1_value, rs2_value, mode, trap, cause, expected, actual, difference, flipped
+  bits,
+  rd,
+  rs1,
+  rs2,
+  csr,
+  rs1_value,
+  rs2_value,
+  mode,
+  trap,
+  cause,
+  expected,
+  actual,
+  difference,
+  flipped
 };
-constexpr auto kTermNames = std::to_array<std::string_view>(
-    {"bits", "rd", "rs1", "rs2", "csr", "rs1_value", "rs2_value", "mode", "trap", "cause", "expected", "actual",
-     "difference", "flipped"});
+constexpr auto kTermNames =
+    std::to_array<std::string_view>({"bits", "rd", "rs1", "rs2", "csr", "rs1_value", "rs2_value", "mode", "trap",
+                                     "cause", "expected", "actual", "difference", "flipped"});
 
 // A term that is not known satisfies any condition.
 struct Terms {

@@ -18,7 +18,8 @@ constexpr u64 kFlatGap = u64{4} << 20;
 // Debian 12's assembler knows no newer extensions than these, so their instructions go as bytes.
 std::string assembler_isa(Isa isa) {
   const Isa full = std::exchange(isa, {isa.xlen, isa.embedded});
-  for (const Ext each : {Ext::m, Ext::c, Ext::zicsr, Ext::zifencei, Ext::zmmul, Ext::zba, Ext::zbb, Ext::zbc, Ext::zbs}) {
+  for (const Ext each :
+       {Ext::m, Ext::c, Ext::zicsr, Ext::zifencei, Ext::zmmul, Ext::zba, Ext::zbb, Ext::zbc, Ext::zbs}) {
     if (full.has(each)) isa.extensions.add(each);
   }
   if (full.has(Ext::zaamo) || full.has(Ext::zalrsc)) isa.extensions.add(Ext::a);

@@ -34,7 +34,8 @@ bool read_line(const std::vector<std::string_view>& words, Schedule& s) {
     s.cues.push_back(cue);
   } else if (read_record(words, "error", error.base, error.size, error.access)) {
     s.errors.push_back(error);
-  } else if (!read_record(words, "seed", s.seed) && !read_record(words, "steps", s.steps) && !read_record(words, "acknowledge", s.acknowledge) &&
+  } else if (!read_record(words, "seed", s.seed) && !read_record(words, "steps", s.steps) &&
+             !read_record(words, "acknowledge", s.acknowledge) &&
              !read_record(words, "wake", s.wake_line, s.wake_after, s.wakes) &&
              !read_record(words, "reset", s.reset_at)) {
     return false;

@@ -32,7 +32,7 @@ struct Cue {
 };
 
 struct Schedule {
-  u64 seed = 0;  // of the stalls and the core's power-on state
+  u64 seed = 0;   // of the stalls and the core's power-on state
   u64 steps = 0;  // instructions that the program takes with no interrupts; 0 if unknown
   std::vector<Cue> cues;
   std::vector<Region> errors;  // the bus fails these kinds of access here

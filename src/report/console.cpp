@@ -44,7 +44,11 @@ std::string waivers(const Campaign& campaign) {
   std::size_t index = 0;
   for (const Waiver& waiver : campaign.target().profile.waivers) {
     const u64 count = campaign.unchecked().waived[index++];
-    text += fmt::format("  {} ({}): {}\n", waiver.name, waiver.steers() ? "not generated" : count == 0 ? "unused" : counted(count, "time"), waiver.reason);
+    text += fmt::format("  {} ({}): {}\n", waiver.name,
+                        waiver.steers() ? "not generated"
+                        : count == 0    ? "unused"
+                                        : counted(count, "time"),
+                        waiver.reason);
   }
   return text.empty() ? "" : "\nWaived:\n" + text;
 }
@@ -62,7 +66,8 @@ std::string coverage(const Tally& tally) {
   text += row(kFunctional, tally.functional());
   for (const Excluded& each : tally.excluded()) {
     const auto hit = std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); });
-    text += fmt::format("  left out: {} ({}, {} hit). {}\n", each.what, counted(each.points.size(), "point"), counted(hit, ""), each.reason);
+    text += fmt::format("  left out: {} ({}, {} hit). {}\n", each.what, counted(each.points.size(), "point"),
+                        counted(hit, ""), each.reason);
   }
   return text;
 }

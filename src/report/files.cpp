@@ -27,8 +27,10 @@ Json exclusions(const Tally& tally) {
 Json waivers(const Campaign& campaign) {
   Json all = Json::array();
   for (const Waiver& waiver : campaign.target().profile.waivers) {
-    all.push_back(
-        {{"name", waiver.name}, {"reason", waiver.reason}, {"generated", !waiver.steers()}, {"count", campaign.unchecked().waived[all.size()]}});
+    all.push_back({{"name", waiver.name},
+                   {"reason", waiver.reason},
+                   {"generated", !waiver.steers()},
+                   {"count", campaign.unchecked().waived[all.size()]}});
   }
   return all;
 }

@@ -56,10 +56,12 @@ fs::path write_probes(const Rtl& rtl) {
     const std::string name = Rtl::probe_name(ports.size());
     ports.push_back(fmt::format("input wire [63:0] {} /* verilator public_flat_rd */", name));
     connections.push_back(fmt::format("\n`line {} \"{}\" 0\n.{}(64'({{{}}}))", probe.line,
-                                      std::regex_replace(probe.file, std::regex(R"(["\\\s])"), "_"), name, probe.expression));
+                                      std::regex_replace(probe.file, std::regex(R"(["\\\s])"), "_"), name,
+                                      probe.expression));
   }
-  const std::string source = fmt::format("/* verilator coverage_off */\nmodule rvscout_probes ({});\nendmodule\nbind {} rvscout_probes rvscout ({});\n",
-                                         fmt::join(ports, ",\n"), rtl.top, fmt::join(connections, ","));
+  const std::string source = fmt::format(
+      "/* verilator coverage_off */\nmodule rvscout_probes ({});\nendmodule\nbind {} rvscout_probes rvscout ({});\n",
+      fmt::join(ports, ",\n"), rtl.top, fmt::join(connections, ","));
   const fs::path dir = cache_dir() / "probes" / digest(source);
   make_once(dir, [&](const fs::path& scratch) { write_file(scratch / "probes.sv", source); });
   return dir / "probes.sv";
@@ -77,7 +79,8 @@ void write_ports(const fs::path& dir, const Rtl& rtl) {
   for (std::size_t i = 0; i < rtl.probes.size(); ++i) {
     const std::size_t end = header.find(fmt::format("__DOT__{};", Rtl::probe_name(i)));
     const std::size_t start = header.rfind(' ', end) + 1;
-    text += fmt::format("PORT(\"{0}\", {1}__DOT__{0}, 64, false)\n", Rtl::probe_name(i), header.substr(start, end - start));
+    text +=
+        fmt::format("PORT(\"{0}\", {1}__DOT__{0}, 64, false)\n", Rtl::probe_name(i), header.substr(start, end - start));
   }
   write_file(dir / "ports.inc", text);
 }
@@ -86,9 +89,25 @@ void write_ports(const fs::path& dir, const Rtl& rtl) {
 
 std::vector<std::string> verilator_command(const Rtl& rtl) {
   // Flattening gives each instance counters of its own.
-  std::vector<std::string> command{"verilator",   "--cc",      "--flatten",  "--assert",     "--prefix", "Vtop",
-                                   "--x-initial", "unique",    "--x-assign", "fast",         "-O3",      "--no-timing",
-                                   "-Wno-fatal",  "-Wno-lint", "-Wno-style", "-Wno-ENUMVALUE", "--top-module", rtl.top};
+  std::vector<std::string> command{"verilator",
+                                   "--cc",
+                                   "--flatten",
+                                   "--assert",
+                                   "--prefix",
+                                   "Vtop",
+                                   "--x-initial",
+                                   "unique",
+                                   "--x-assign",
+                                   "fast",
+                                   "-O3",
+                                   "--no-timing",
+                                   "--relative-includes",
+                                   "-Wno-fatal",
+                                   "-Wno-lint",
+                                   "-Wno-style",
+                                   "-Wno-ENUMVALUE",
+                                   "--top-module",
+                                   rtl.top};
   for (const std::string& dir : rtl.include_dirs) command.push_back("-I" + dir);
   for (const std::string& define : rtl.defines) command.push_back("-D" + define);
   for (const std::string& parameter : rtl.parameters) command.push_back("-G" + parameter);

@@ -41,9 +41,12 @@ Reply Environment::perform(const Transfer& transfer, unsigned bytes) {
     arm_wake();
   }
   if (transfer.fetch || transfer.may_fetch) fire_cues(address, bytes);
-  if (log_ != nullptr) [[unlikely]] log_->push_back(transfer);
+  if (log_ != nullptr) [[unlikely]]
+    log_->push_back(transfer);
   if (fails(transfer, bytes)) return {rng_.next(), true};
-  if (!transfer.write) return {profile_.devices.empty() ? memory_.read(address, bytes) : read_with_devices(profile_, memory_, address, bytes)};
+  if (!transfer.write)
+    return {profile_.devices.empty() ? memory_.read(address, bytes)
+                                     : read_with_devices(profile_, memory_, address, bytes)};
 
   const u64 old = memory_.read(address, bytes);
   memory_.write(address, bytes, old ^ ((old ^ transfer.data) & byte_mask(transfer.strobe)));

@@ -36,12 +36,14 @@ const Program& JobLoader::load(const Job& job) {
     throw InputError("{}: it is for RV{}, but {} is RV{}", path, directed_.xlen, target_.name, profile.isa.xlen);
   }
   if (target_.ending && directed_.schedule.steps == 0) {
-    if (target_.ending == Ending::tohost && directed_.ending != Ending::tohost) throw InputError("{}: it has no `tohost` symbol", path);
+    if (target_.ending == Ending::tohost && directed_.ending != Ending::tohost)
+      throw InputError("{}: it has no `tohost` symbol", path);
     directed_.ending = *target_.ending;
     if (directed_.ending == Ending::signature) directed_.tohost = target_.signature_address;
   }
   if (directed_.ending == Ending::ecall && target_.ports.trace.absent()) {
-    throw InputError("{}: it ends by `ecall`, which a core with no [trace] does not show. Give it a `tohost` symbol.", path);
+    throw InputError("{}: it ends by `ecall`, which a core with no [trace] does not show. Give it a `tohost` symbol.",
+                     path);
   }
   if (directed_.entry != profile.reset_address) add_boot_code(directed_, profile, path);
   return directed_;

@@ -56,14 +56,13 @@ std::vector<std::string> Model::idle_inputs() const {
   return names;
 }
 
-void Model::restart(u64 seed) {
-  // Verilator takes a seed of zero to mean any.
-  const auto positive = static_cast<int>(1 + seed % 0x7fffffff);
-  api_->restart(positive);
+void Model::restart(std::optional<u64> seed) {
+  const auto narrowed = static_cast<int>(seed ? 1 + *seed % 0x7fffffff : 0);
+  api_->restart(narrowed);
   for (const harness::Port& port : ports_) {
     if (port.input) std::memset(port.data, 0, port.bytes);
   }
-  if (recording_ != nullptr) recording_->runs.push_back({positive});
+  if (recording_ != nullptr) recording_->runs.push_back({narrowed});
 }
 
 void Model::settle() {

@@ -31,12 +31,13 @@ class Model {
 
   // Throws InputError, naming the wire's place, if the port is absent or cannot serve.
   Signal connect(const Wire& wire, Direction direction);
+  [[nodiscard]] const std::vector<harness::Port>& ports() const { return ports_; }
   [[nodiscard]] bool has_port(std::string_view name) const;
   // Those that nothing is connected to. They are held at zero.
   [[nodiscard]] std::vector<std::string> idle_inputs() const;
 
-  // To the power-on state of this seed, with every input at zero.
-  void restart(u64 seed);
+  // To the power-on state of this seed, or to all zeros. Every input is zero.
+  void restart(std::optional<u64> seed);
   // Drops the hits so far, which the random power-on state may have caused, and turns assertions on.
   void settle();
   harness::Status eval() {

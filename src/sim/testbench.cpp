@@ -19,7 +19,6 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
     : target_(target),
       model_(model),
       options_(options),
-      clock_(model.connect(target.ports.clock, Direction::input)),
       reset_(model.connect(target.ports.reset, Direction::input)),
       tracer_(Tracer::make(target.ports.trace, model)),
       traced_(!target.ports.trace.absent()),
@@ -27,6 +26,7 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
       points_(model.counters().points()),
       functional_(target.profile, points_),
       pending_(points_.size()) {
+  for (const Wire& wire : target.ports.clocks) clocks_.push_back(model.connect(wire, Direction::input));
   for (const auto& [wire, value] : target.ports.ties) {
     const Signal& signal = ties_.emplace_back(model.connect(wire, Direction::input), value).first;
     if (value > low_mask(signal.width())) {
@@ -45,8 +45,8 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
   outcome_.packets.resize(by_packet ? std::max<std::size_t>(1, std::ranges::count_if(schedule.cues, is_packet)) : 1);
   if (options_.exact_counts) outcome_.counts.resize(model_.counters().points().size());
   // Each interrupt adds a handler's worth, and a reset at most doubles the whole.
-  limit_ = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 10'000
-                              : options_.instruction_limit;
+  limit_ = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 1000
+                               : options_.instruction_limit;
   pending_.clear();
   packet_ = packet_began_ = unsaved_ = 0;
 
@@ -100,16 +100,16 @@ inline void Testbench::eval() {
 // Reset starts inactive, so that an asynchronous reset sees an edge.
 void Testbench::power_on() {
   constexpr int kCycles = 2;
-  model_.restart(program_->schedule.seed);
+  model_.restart(target_.ports.random_start ? std::optional(program_->schedule.seed) : std::nullopt);
   for (const auto& [signal, value] : ties_) signal.set(value);
   for (const auto& bus : buses_) bus->reset();
   for (const auto& interrupt : interrupts_) interrupt.first.drive(false);
   reset_.drive(false);
-  clock_.drive(false);
+  set_clock(false);
   model_.eval();
   reset_.drive(true);
   for (int edge = 0; edge < 2 * kCycles + 1; ++edge) {
-    clock_.drive(edge % 2 != 0);
+    set_clock(edge % 2 != 0);
     model_.eval();
   }
   outcome_.cycles += kCycles;
@@ -130,7 +130,7 @@ void Testbench::reset() {
   reset_.drive(true);
   for (; outcome_.cycles < start; ++outcome_.cycles) {
     for (const bool level : {false, true}) {
-      clock_.drive(level);
+      set_clock(level);
       eval();
     }
   }
@@ -146,13 +146,13 @@ inline void Testbench::step(bool traced) {
     for (const auto& [signal, line] : interrupts_) signal.drive(has_bit(environment_.lines(), line));
   }
   for (const auto& bus : buses_) bus->drive();
-  clock_.drive(false);
+  set_clock(false);
   eval();
   for (const auto& bus : buses_) bus->sample();
   retirement_.cycle = environment_.cycle();
   retirement_.fetch_waits = environment_.fetch_waits();
   if (traced) tracer_->sample(retirement_, checker_, *this);
-  clock_.drive(true);
+  set_clock(true);
   eval();
   ++outcome_.cycles;
 }
@@ -166,8 +166,10 @@ inline void Testbench::check_progress() {
     while (packet_ + 1 < std::min(environment_.packets(), outcome_.packets.size())) start_packet();
     if (cycle / kCyclesPerInstruction < limit_) retired_at_ = environment_.busy_at();
   }
-  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]] checker_.time_out(cycle - retired_at_, cycle);
-  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]] on_progress_();
+  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]]
+    checker_.time_out(cycle - retired_at_, cycle);
+  if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]]
+    on_progress_();
 }
 
 void Testbench::retire(const Retirement& retirement) {
@@ -187,8 +189,8 @@ inline void Testbench::count_instruction(const Retirement& retirement) {
   functional_.observe(checker_, retirement, pending_);
   if (++unsaved_ == kLongestUnsaved) end_packet();
   if (++outcome_.instructions > limit_) {
-    checker_.fail(Failure::Kind::hang, "the program does not end", fmt::format("It ran for more than {} instructions.\n", limit_),
-                  retirement.cycle);
+    checker_.fail(Failure::Kind::hang, "the program does not end",
+                  fmt::format("It ran for more than {} instructions.\n", limit_), retirement.cycle);
   }
 }
 

@@ -34,6 +34,9 @@ class Testbench final : Tracer::Sink {
   void on_progress(std::function<void()> callback) { on_progress_ = std::move(callback); }
 
  private:
+  void set_clock(bool level) const {
+    for (const Signal& clock : clocks_) clock.drive(level);
+  }
   void eval();
   void power_on();
   void reset();
@@ -49,7 +52,7 @@ class Testbench final : Tracer::Sink {
   const Target& target_;
   Model& model_;
   Options options_;
-  Signal clock_;
+  std::vector<Signal> clocks_;
   Signal reset_;
   std::vector<std::pair<Signal, u64>> ties_;
   std::vector<std::pair<Signal, u8>> interrupts_;

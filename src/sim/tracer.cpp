@@ -13,10 +13,12 @@ Signal connect(const TraceSpec& spec, Model& model, std::string_view name, bool 
   if (const auto named = spec.wires.find(name); named != spec.wires.end()) {
     return model.connect(named->second, Model::Direction::output);
   }
-  if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port)) return model.connect(by_prefix, Model::Direction::output);
+  if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port))
+    return model.connect(by_prefix, Model::Direction::output);
   if (!required) return {};
   if (spec.rvfi_prefix.empty()) throw InputError("{}: `trace.{}` is missing", spec.place, name);
-  throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place, by_prefix.port);
+  throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place,
+                   by_prefix.port);
 }
 
 class RetirementTracer final : public Tracer {
@@ -55,7 +57,8 @@ class SignalTracer final : public Tracer {
         interrupt_(connect(spec, model, "intr", false)) {
     for (const auto& wires : spec.writes) {
       auto& port = ports_.emplace_back();
-      std::ranges::transform(wires, port.begin(), [&](const Wire& wire) { return model.connect(wire, Model::Direction::output); });
+      std::ranges::transform(wires, port.begin(),
+                             [&](const Wire& wire) { return model.connect(wire, Model::Direction::output); });
     }
   }
 
@@ -108,8 +111,10 @@ class SignalTracer final : public Tracer {
     sink.retire(oldest);
     if (write != writes_.end() && checker.step().rd != 0) writes_.erase(write);
     if (!writes_.empty() && writes_.front().count + 2 * kLag < count_ && !checker.ended()) {
-      checker.fail(Failure::Kind::mismatch, "register write with no instruction",
-                   fmt::format("The core wrote {:#x} to {}.\n", writes_.front().value, register_name(writes_.front().reg)), oldest.cycle);
+      checker.fail(
+          Failure::Kind::mismatch, "register write with no instruction",
+          fmt::format("The core wrote {:#x} to {}.\n", writes_.front().value, register_name(writes_.front().reg)),
+          oldest.cycle);
     }
   }
 

@@ -125,7 +125,8 @@ Constraints read_constraints(Section& file, const Profile& profile) {
   weights.finish();
   for (const Entry& entry : section.list("ban")) read_ban(entry, profile, constraints);
   for (const auto& [name, waiver] : file.table("waiver").entries()) {
-    for (const Entry& entry : waiver.node().is_table() ? Section(waiver).list("ban") : std::vector<Entry>{}) read_ban(entry, profile, constraints);
+    for (const Entry& entry : waiver.node().is_table() ? Section(waiver).list("ban") : std::vector<Entry>{})
+      read_ban(entry, profile, constraints);
   }
   constraints.reserved_registers = read_reserved_registers(section, profile.isa);
   if (const auto startup = section.find("startup")) {

@@ -26,7 +26,6 @@ Wire parse_wire(const std::string& text, const Entry& entry) {
 Wire read_wire(const Entry& entry) { return parse_wire(entry.text(), entry); }
 
 BusSpec read_bus(Section section) {
-  constexpr auto kCarriesNames = std::to_array<std::string_view>({"both", "fetch", "data"});
   BusSpec bus{static_cast<Protocol>(section.require("protocol").choice(kProtocolNames))};
   section.read("carries", bus.carries, kCarriesNames);
   section.read("least_waits", bus.least_waits, 0, 100);
@@ -76,8 +75,8 @@ TraceSpec read_trace(Section& file, Rtl& rtl) {
 
 u8 parse_interrupt(std::string_view name, const Entry& entry) {
   for (u8 line = 0; line < 32; ++line) {
-    const bool exists =
-        line >= 16 || line <= kNmiLine || line == kSoftwareInterrupt || line == kTimerInterrupt || line == kExternalInterrupt;
+    const bool exists = line >= 16 || line <= kNmiLine || line == kSoftwareInterrupt || line == kTimerInterrupt ||
+                        line == kExternalInterrupt;
     if (exists && interrupt_name(line) == name) return line;
   }
   entry.fail("an interrupt is named software, timer, external, nmi, halt, or local16 to local31");
@@ -85,7 +84,9 @@ u8 parse_interrupt(std::string_view name, const Entry& entry) {
 
 Ports read_ports(Section& file, Rtl& rtl) {
   Section section(file.require("ports"));
-  Ports ports{read_wire(section.require("clock")), read_wire(section.require("reset"))};
+  Ports ports{{}, read_wire(section.require("reset"))};
+  for (const Entry& entry : section.require("clock").list()) ports.clocks.push_back(read_wire(entry));
+  section.read("random_start", ports.random_start);
   section.read("reset_cycles", ports.reset_cycles, 1, 100'000);
   section.read("hang_cycles", ports.hang_cycles, 1000, 100'000'000);
   for (const auto& [name, value] : section.table("tie").entries()) {

@@ -43,7 +43,8 @@ Op read_custom_op(Section section, const InstructionSet& standard) {
 std::vector<u8> read_priorities(Section& core, const Ports& ports) {
   std::vector<u8> lines;
   const auto add = [&](u8 line) {
-    if (line > kNmiLine && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0) lines.push_back(line);
+    if (line > kNmiLine && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0)
+      lines.push_back(line);
   };
   for (const Entry& entry : core.list("interrupt_priority")) add(parse_interrupt(entry.text(), entry));
   for (u8 line = 31; line >= 16; --line) add(line);
@@ -166,7 +167,8 @@ Profile read_profile(Section& file, const Ports& ports) {
   }
   for (const Entry& entry : file.list("device")) {
     Section section(entry);
-    Device& device = options.devices.emplace_back(Device{{section.require("base").number(), section.require("size").number(1)}});
+    Device& device =
+        options.devices.emplace_back(Device{{section.require("base").number(), section.require("size").number(1)}});
     section.read("value", device.value, 0, 0xffffffff);
     section.finish();
   }

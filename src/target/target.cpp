@@ -82,7 +82,8 @@ std::vector<Selection> read_selections(Section& coverage, std::string_view key) 
   std::vector<Selection> selections;
   for (const Entry& entry : coverage.list(key)) {
     Section section(entry);
-    selections.push_back({section.texts("files"), section.texts("modules"), section.texts("points"), section.require("reason").text()});
+    selections.push_back(
+        {section.texts("files"), section.texts("modules"), section.texts("points"), section.require("reason").text()});
     section.finish();
   }
   return selections;
@@ -113,8 +114,8 @@ Target read_target(const toml::table& table, const std::string& name) {
   Constraints constraints = read_constraints(file, profile);
   // Results that no trace shows must reach the bus some other way.
   constraints.self_checking |= ports.trace.absent();
-  Target target{fs::path(name).stem(), std::move(rtl), std::move(ports), std::move(profile), std::move(constraints),
-                read_scope(file.table("coverage"))};
+  Target target{fs::path(name).stem(), std::move(rtl),         std::move(ports),
+                std::move(profile),    std::move(constraints), read_scope(file.table("coverage"))};
   read_ending(file.table("programs"), target);
   file.finish();
   return target;
@@ -140,11 +141,15 @@ std::string_view built_in_target(std::string_view name) {
 Target load_target(const std::string& name, const fs::path& source_dir) {
   // A folder that happens to share a built-in target's name does not hide it.
   const bool is_file = fs::is_regular_file(name) || name.ends_with(".toml");
-  Target target = is_file ? parse_target(read_file(name, kLargestFile), name) : read_target(with_base(parse_built_in(name)), name);
+  Target target =
+      is_file ? parse_target(read_file(name, kLargestFile), name) : read_target(with_base(parse_built_in(name)), name);
+  target.built_in = !is_file;
   if (!source_dir.empty()) target.rtl.root = fs::absolute(source_dir);
   return target;
 }
 
-Target parse_target(std::string_view text, const std::string& path) { return read_target(with_base(parse(text, path)), path); }
+Target parse_target(std::string_view text, const std::string& path) {
+  return read_target(with_base(parse(text, path)), path);
+}
 
 }  // namespace rvscout

@@ -55,27 +55,29 @@ struct Rtl {
 };
 
 enum class Carries : u8 { both, fetch, data };
+constexpr auto kCarriesNames = std::to_array<std::string_view>({"both", "fetch", "data"});
 
 struct BusSpec {
   Protocol protocol = Protocol::valid_ready;
   Carries carries = Carries::both;
   unsigned least_waits = 0;
-  bool word_address = false;  // the address counts words, not bytes
+  bool word_address = false;                       // the address counts words, not bytes
   std::map<std::string, Wire, std::less<>> wires;  // by the protocol's name for each
 };
 
 struct TraceSpec {
   std::string rvfi_prefix;                         // every port with this prefix is used
   std::map<std::string, Wire, std::less<>> wires;  // by RVFI's name for each
-  std::vector<std::array<Wire, 3>> writes;  // of the register file: valid, address, data
+  std::vector<std::array<Wire, 3>> writes;         // of the register file: valid, address, data
   std::string place;
 
   [[nodiscard]] bool absent() const { return rvfi_prefix.empty() && wires.empty() && writes.empty(); }
 };
 
 struct Ports {
-  Wire clock;
+  std::vector<Wire> clocks;  // all in step
   Wire reset;
+  bool random_start = true;  // of the state that reset leaves alone; otherwise it is zero
   unsigned reset_cycles = 4;
   unsigned hang_cycles = 10'000;
   std::vector<std::pair<Wire, u64>> ties;
@@ -94,6 +96,7 @@ struct Target {
   // How programs that we did not generate end. By default it follows from their symbols.
   std::optional<Ending> ending;
   u64 signature_address = 0;
+  bool built_in = false;
 };
 
 // The names of the built-in targets, and the text of one.

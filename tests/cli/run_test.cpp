@@ -71,9 +71,11 @@ TEST(Run, RefusesBadArguments) {
 TEST(Run, CountsWhatIsExcludedAndUnchecked) {
   const Scratch scratch;
   const Ran ran(
-      scratch, {"run", "--programs", "5",
-                scratch.write("a.toml",
-                              "extends = 'demo'\ncoverage.exclude = [{ points = 'toggle *.instr_addr_o[0]*', reason = 'Fixed' }]")});
+      scratch,
+      {"run", "--programs", "5",
+       scratch.write(
+           "a.toml",
+           "extends = 'demo'\ncoverage.exclude = [{ points = 'toggle *.instr_addr_o[0]*', reason = 'Fixed' }]")});
   const auto excluded = ran.summary["exclusions"].back()["points"].get<u64>();
   EXPECT_THAT(excluded, testing::AnyOf(1, 2));
   EXPECT_EQ(Ran(scratch, {"run", "--programs", "5"}).summary["coverage"]["code"]["total"].get<u64>() - excluded,
@@ -118,6 +120,31 @@ TEST(Check, PassesOnlyAProgramThatReachesItsEnd) {
                                    "hang: the program does not end"}));
   EXPECT_THAT(Ran(scratch, {"check", "demo", scratch.link("wide", "nop", "rv64i")}).output,
               HasSubstr("it is for RV64"));
+}
+
+TEST(Check, TakesOtherEndingsAndDevices) {
+  const Scratch scratch;
+  const std::string ecall = scratch.write("ecall.toml", "extends = 'demo'\nprograms.ending = 'ecall'");
+  EXPECT_EQ(Ran(scratch, {"check", ecall, scratch.link("a", "li a0, 0\necall")}).status, 0);
+  EXPECT_EQ(Ran(scratch, {"check", ecall, scratch.link("a", "li a0, 3\necall")}).status, 1);
+  const std::string signature = scratch.write("signature.toml", R"(extends = "demo"
+    programs = { ending = "signature", signature_address = 0x1000 }
+    device = [{ base = 0x2000, size = 8, value = 0x6000 }])");
+  const std::string poll =
+      "li a1, 0x2000\nsb zero, 5(a1)\n1: lbu a0, 5(a1)\nbeqz a0, 1b\nli a1, 0x1000\nsw zero, 0(a1)\n";
+  EXPECT_EQ(Ran(scratch, {"check", signature, scratch.link("a", poll + "li a0, 1\nsw a0, 0(a1)")}).status, 0);
+  EXPECT_EQ(Ran(scratch, {"check", signature, scratch.link("a", poll + "li a0, 0x101\nsw a0, 0(a1)")}).status, 1);
+}
+
+TEST(Run, CountsOnlyTheScopeThatIsAskedFor) {
+  const Scratch scratch;
+  const Ran ran(scratch, {"run", "--programs", "1", scratch.write("a.toml", R"(extends = "demo"
+    coverage.include = [{ modules = ["demo_div*", "demo_alu"], reason = "Ours" }]
+    coverage.exclude = [{ files = "*alu.sv", reason = "Proved" }])")});
+  const std::string holes = scratch.read("out/holes.txt");
+  EXPECT_THAT(holes, testing::AllOf(HasSubstr("demo_divider.sv"), Not(HasSubstr("demo_alu.sv")),
+                                    Not(HasSubstr("demo_csrs.sv"))));
+  EXPECT_THAT(ran.output, HasSubstr("left out: trace logic"));
 }
 
 TEST(Gen, ProgramsPassOnTheModelAndOnACore) {

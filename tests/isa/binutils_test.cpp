@@ -31,7 +31,8 @@ void expect_same_bits(const std::string& isa, const Words& assembler) {
       const u32 bits = random_form(op, rng) & (op.cls == Class::fence ? op.mask | op.imm.insert(-1) : ~0U);
       const bool high_half = op.cls == Class::csr && csr::name(bits >> 20).ends_with('h');  // only RV32 has those
       if ((high_half && set.isa().xlen == 64) || set.decode(bits).op != &op || !reassembles(set, bits)) continue;
-      text += fmt::format(".option push\n{}\n{}\n.option pop\n", op.compressed() ? "" : ".option norvc", disassemble(set, bits));
+      text += fmt::format(".option push\n{}\n{}\n.option pop\n", op.compressed() ? "" : ".option norvc",
+                          disassemble(set, bits));
       wanted.push_back(bits);
       ++forms;
     }

@@ -82,7 +82,8 @@ Profile qemu_profile(const std::string& isa, bool illegal) {
   // The other CSRs would show QEMU's own choice of writable bits.
   for (CsrSpec spec : std::vector(profile.csrs())) {
     const bool written = spec.number == csr::mscratch || spec.number == csr::mstatus;
-    const bool read = spec.number == csr::mcause || spec.number == csr::mhartid || (spec.number == csr::mtval && !illegal);
+    const bool read =
+        spec.number == csr::mcause || spec.number == csr::mhartid || (spec.number == csr::mtval && !illegal);
     spec.use = written ? CsrUse::write : read ? CsrUse::read : CsrUse::none;
     // It keeps the supervisor's bits of mstatus even with no supervisor mode.
     if (spec.number == csr::mstatus) spec.unknown = options.isa.mask();
@@ -102,7 +103,8 @@ TEST(Qemu, AgreesOnTrapsUserModeAndPmp) {
       const Seen seen = expect_agreement(qemu_profile(base + all_extensions, illegal), constraints, cpu, 12);
       for (const Cause cause : {Cause::fetch_fault, Cause::load_fault, Cause::store_fault,
                                 illegal ? Cause::illegal_instruction : Cause::breakpoint}) {
-        EXPECT_TRUE(seen.traps.contains({cause, Mode::user}) && seen.traps.contains({cause, Mode::machine})) << cause_name(cause);
+        EXPECT_TRUE(seen.traps.contains({cause, Mode::user}) && seen.traps.contains({cause, Mode::machine}))
+            << cause_name(cause);
       }
     }
   }

@@ -134,9 +134,13 @@ class Axi final : public Bus {
     read_taken_ = read_answers_.taken();
     write_taken_ = write_answers_.taken();
     const bool fetch = request().fetch;
-    if (reads_.sample(environment(), fetch, [&] { return read_fields_.get(bytes(), fetch); })) check(reads_.queue.back());
-    if (writes_.sample(environment(), false, [&] { return write_fields_.get(bytes(), false); })) check(writes_.queue.back());
-    beats_.sample(environment(), false, [&] { return Beat{write_data() & byte_mask(strobe()), strobe(), write_last_.high()}; });
+    if (reads_.sample(environment(), fetch, [&] { return read_fields_.get(bytes(), fetch); }))
+      check(reads_.queue.back());
+    if (writes_.sample(environment(), false, [&] { return write_fields_.get(bytes(), false); }))
+      check(writes_.queue.back());
+    beats_.sample(environment(), false, [&] {
+      return Beat{write_data() & byte_mask(strobe()), strobe(), write_last_.high()};
+    });
     if (!writes_.queue.empty() && !beats_.queue.empty()) write_beat();
   }
 
@@ -145,24 +149,30 @@ class Axi final : public Bus {
     Signal address, length, size, type, id;
 
     [[nodiscard]] Burst get(unsigned bytes, bool fetch) const {
-      Burst burst{address.get(), length.get() + 1, size.wired() ? bit(size.get() % 8) : bytes, type.wired() ? type.get() : 1,
-                  id.get(), fetch};
+      Burst burst{address.get(),
+                  length.get() + 1,
+                  size.wired() ? bit(size.get() % 8) : bytes,
+                  type.wired() ? type.get() : 1,
+                  id.get(),
+                  fetch};
       burst.wrap = burst.type == 2 ? burst.beats * burst.size : 0;
       return burst;
     }
   };
 
   Fields fields(const std::string& channel) {
-    return {output(channel + "addr"), output(channel + "len"), output(channel + "size"), output(channel + "burst"), output(channel + "id")};
+    return {output(channel + "addr"), output(channel + "len"), output(channel + "size"), output(channel + "burst"),
+            output(channel + "id")};
   }
 
   void check(const Burst& burst) {
     const u64 last = align_down(burst.address, burst.size) + (burst.beats - 1) * burst.size;
-    const bool bad_wrap = burst.type == 2 && (!std::has_single_bit(burst.beats) || burst.beats == 1 || burst.beats > 16 ||
-                                              burst.address % burst.size != 0);
+    const bool bad_wrap = burst.type == 2 && (!std::has_single_bit(burst.beats) || burst.beats == 1 ||
+                                              burst.beats > 16 || burst.address % burst.size != 0);
     if (burst.size > bytes() || burst.type == 3 || bad_wrap || (burst.type == 1 && (last ^ burst.address) >> 12 != 0)) {
-      environment().break_protocol("AXI: an illegal burst", fmt::format("It has type {} and {} beats of {} bytes, from {:#x}.\n",
-                                                                        burst.type, burst.beats, burst.size, burst.address));
+      environment().break_protocol("AXI: an illegal burst",
+                                   fmt::format("It has type {} and {} beats of {} bytes, from {:#x}.\n", burst.type,
+                                               burst.beats, burst.size, burst.address));
     }
   }
 
@@ -183,7 +193,8 @@ class Axi final : public Bus {
     beats_.queue.pop_front();
     burst.failed |= perform({burst.address, beat.data, static_cast<u8>(beat.strobe), true}).error;
     const bool last = burst.step();
-    if (write_last_.wired() && beat.last != last) environment().break_protocol("AXI: WLAST is not on the last beat", "");
+    if (write_last_.wired() && beat.last != last)
+      environment().break_protocol("AXI: WLAST is not on the last beat", "");
     if (!last) return;
     finished_.push_back(burst);
     writes_.queue.pop_front();

@@ -53,7 +53,8 @@ class Bus {
 
   // Reports a request that was withdrawn or changed while it waited.
   void require_held(const Transfer& before, bool still_valid) {
-    if (!still_valid || request() != before) [[unlikely]] report_change(before, still_valid ? std::optional(request()) : std::nullopt);
+    if (!still_valid || request() != before) [[unlikely]]
+      report_change(before, still_valid ? std::optional(request()) : std::nullopt);
   }
   void report_change(const Transfer& before, const std::optional<Transfer>& now);
 

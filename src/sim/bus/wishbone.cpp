@@ -13,6 +13,7 @@ class Wishbone final : public Bus {
 
   void reset() override {
     responses_.clear();
+    waits_ = 0;
     held_.reset();
     burst_next_.reset();
     stall_.drive(false);
@@ -24,14 +25,15 @@ class Wishbone final : public Bus {
     finish(due);
     answered_ = due != nullptr;
     if (answered_) responses_.pop();
-    stalled_ = stall_.wired() && (responses_.full() || environment().draw_waits(fetches_only()) != 0);
+    stalled_ = stall_.wired() && (responses_.full() || waits_ != 0);
     stall_.drive(stalled_);
   }
 
   void sample() override {
     const bool requested = cycle_.high() && (!select_.wired() || select_.high());
     if (held_) require_held(*held_, requested);
-    if (!cycle_.high() && !responses_.empty()) environment().break_protocol("Wishbone: CYC fell before the last ACK", "");
+    if (!cycle_.high() && !responses_.empty())
+      environment().break_protocol("Wishbone: CYC fell before the last ACK", "");
     if (!cycle_.high()) burst_next_.reset();
     if (!stall_.wired() && held_) {
       if (answered_) end_classic_beat();
@@ -41,10 +43,15 @@ class Wishbone final : public Bus {
     if (!requested) return;
     const Transfer transfer = request();
     if (stalled_ || !stall_.wired()) held_ = transfer;
-    if (stalled_) return environment().wait(transfer.fetch);
+    if (stalled_) {
+      waits_ -= waits_ != 0 ? 1 : 0;
+      return environment().wait(transfer.fetch);
+    }
+    if (stall_.wired()) waits_ = environment().draw_waits(transfer.fetch);
     if (burst_next_ && *burst_next_ != align_down(transfer.address, bytes())) {
-      environment().break_protocol("Wishbone: a burst left its sequence",
-                                   fmt::format("  expected  {:#x}\n  core      {:#x}\n", *burst_next_, transfer.address));
+      environment().break_protocol(
+          "Wishbone: a burst left its sequence",
+          fmt::format("  expected  {:#x}\n  core      {:#x}\n", *burst_next_, transfer.address));
     }
     responses_.push({perform(transfer), latency(transfer.fetch), transfer.fetch});
   }
@@ -74,6 +81,7 @@ class Wishbone final : public Bus {
   ResponseQueue responses_;
   std::optional<Transfer> held_;
   std::optional<u64> burst_next_;
+  unsigned waits_ = 0;  // before STALL falls
   bool answered_ = false;
   bool stalled_ = false;
 };

@@ -79,11 +79,12 @@ class Rewriter {
       return true;
     }
     append(line);
-    // A function that is exported through the DPI gets only the whole model.
-    if (line.ends_with('{') && line.starts_with("void ") && line.find("(Vtop__Syms*") != std::string_view::npos) {
-      append("auto* const vlSelf = &vlSymsp->TOP;");
-    }
     const auto has = [&](std::string_view word) { return line.find(word) != std::string_view::npos; };
+    // Functions that the RTL makes public, or exports through the DPI, reach the model in other ways.
+    if (indent_of(line) == 0 && line.ends_with(") {") && !has("vlSelf")) {
+      if (has("(Vtop__Syms*")) append("auto* const vlSelf = &vlSymsp->TOP;");
+      if (has(" Vtop___024root::") && !has("__vlCover")) append("auto* const vlSelf = this;");
+    }
     return !(has(array_) || has("VL_COV_TOGGLE")) || has("__vlCover");
   }
 

@@ -1,0 +1,126 @@
+"""Measures rvscout beside its peers, and prints the tables of docs/speed.md.
+
+It uses the Verilator on the PATH, and Spike if that is on the PATH too.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import peers
+from peers import seconds_of
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+RVSCOUT = BUILD / "rvscout"
+LENGTHS = (100, 100_000)
+SEED = "7001"  # no default was tuned on it
+
+
+def measure(*arguments: object) -> Any:
+    command = [BUILD / "rvscout_bench", *map(str, arguments)]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def row(work: str, ours: float, peer: str = "", theirs: float | None = None) -> None:
+    beside = f"{peer} {theirs:,.0f} | {ours / theirs:.1f}" if theirs else f"{peer} | "
+    print(f"| {work} | {ours:,.0f} | {beside} |", flush=True)
+
+
+def simulation(folder: Path, targets: list[str]) -> None:
+    for target in targets:
+        result = measure("simulation", "--of", target, "--dir", folder / target, "--size", *LENGTHS)
+        for length, speeds in result["cycles"].items():
+            work = f"`{target}`, cycles a second, programs of {int(length):,}"
+            row(work, speeds["rvscout"], "stock", speeds["stock"])
+            row(work, speeds["rvscout"], "no coverage", speeds["no_coverage"])
+        ours, theirs = result["build"], result["stock_build"]
+        print(f"| `{target}`, first build, seconds | {ours:.0f} | stock {theirs:.0f} | {theirs / ours:.1f} |")
+
+
+def generation(folder: Path, _: list[str]) -> None:
+    for length in LENGTHS:
+        speed = measure("generator", "--of", "ibex", "--size", length)["instructions"]
+        row(f"Instructions generated a second in memory, programs of {length:,}", speed)
+        count = 2_000_000 // length
+        command = ["gen", "ibex", "--count", str(count), "--length", str(length), "--jobs", "1"]
+        seconds = seconds_of([RVSCOUT, *command, "--seed", SEED, "--out", f"gen{length}"], folder)
+        for peer in (peers.rvgen, peers.aapg):
+            (work := folder / f"{peer.__name__}{length}").mkdir()
+            theirs = peer(max(1, 20_000 // length), length, work)
+            row(f"Through `gen`, programs of {length:,}", count * length / seconds, peer.__name__, theirs)
+
+
+def reference_model(folder: Path, _: list[str]) -> None:
+    for length in LENGTHS:
+        speed = measure("model", "--of", "rv32imc", "--size", length)["instructions"]
+        row(f"Reference model, instructions a second, programs of {length:,}", speed)
+    # A program long enough to outweigh start-up, which a tiny one measures and takes off.
+    commands: dict[str, list[str | Path]] = {"ours": [RVSCOUT, "iss"], "spike": ["spike", "--isa=rv32imc"]}
+    for name, length in (("long", 5_000_000), ("tiny", 1)):
+        seconds_of([RVSCOUT, "gen", "--isa", "rv32imc", "--length", str(length), "--out", name], folder)
+    output = subprocess.check_output([RVSCOUT, "iss", folder / "long/program_00000.elf"], text=True)
+    steps = int(re.findall(r"\d+", output)[0])
+
+    def speed_of(command: list[str | Path]) -> float:
+        long, tiny = (
+            min(seconds_of([*command, f"{name}/program_00000.elf"], folder) for _ in range(3))
+            for name in ("long", "tiny")
+        )
+        return steps / (long - tiny)
+
+    spike = speed_of(commands["spike"]) if shutil.which("spike") else None
+    row("Through `iss`, loading included", speed_of(commands["ours"]), "Spike" if spike else "", spike)
+
+
+def network(_: Path, __: list[str]) -> None:
+    for batch in (8, 64):
+        ours, theirs = measure("network", "--size", batch), peers.pytorch(batch)
+        for work in ("inference", "training"):
+            row(f"Network {work}, steps a second, batch of {batch}", ours[work], "PyTorch", theirs[work])
+
+
+def whole_runs(folder: Path, targets: list[str]) -> None:
+    def run(target: str, *options: str) -> float:
+        command = ["run", target, "--strategy", "swarm", "--seed", SEED, "--out", "run", "--overwrite"]
+        return seconds_of([RVSCOUT, *command, *options], folder)
+
+    def speed(target: str, *options: str) -> float:
+        run(target, "--time", "4s", *options)
+        summary = json.loads((folder / "run/summary.json").read_text())
+        return float(summary["cycles"] / summary["seconds"])
+
+    for target in targets:
+        two, one = speed(target, "--jobs", "2"), speed(target, "--jobs", "1")
+        row(f"`run {target}`, cycles a second with two workers", two, "one worker", one)
+        start = min(run(target, "--programs", "1") for _ in range(3))
+        print(f"| `run {target} --programs 1`, seconds | {start:.2f} | | |")
+
+
+PARTS: dict[str, Callable[[Path, list[str]], None]] = {
+    part.__name__: part for part in (simulation, generation, reference_model, network, whole_runs)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--targets", nargs="+", default=["picorv32", "ibex", "vexriscv"])
+    arguments = parser.parse_args()
+    print(subprocess.check_output(["verilator", "--version"], text=True))
+    print("| Work | rvscout | Peer | Times |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as name:
+        # An empty cache makes the first build a first build.
+        os.environ["RVSCOUT_CACHE"] = name + "/cache"
+        for part in arguments.parts:
+            PARTS[part](Path(name), arguments.targets)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+// The built-in targets, with and without their traces.
+#include "support/run.hpp"
+#include "target/target.hpp"
+
+namespace rvscout {
+namespace {
+
+std::string name_of(const testing::TestParamInfo<std::string>& test) {
+  return test.param == "ibex-max" ? "ibex_max" : test.param;
+}
+
+class BuiltIn : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Core, BuiltIn, testing::Values("ibex", "cv32e40p", "vexriscv", "serv"), name_of);
+
+TEST_P(BuiltIn, RaisesNoFalseAlarm) {
+  const Scratch scratch;
+  const Ran ran(scratch, {"run", GetParam(), "--programs", "300"});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+  EXPECT_GT(ran.summary["instructions"], 100'000);
+  if (!load_target(GetParam()).profile.debug) return;
+  for (const char* hit : {"halt request machine alu\n", "halt step machine load\n", "halt trigger machine alu_imm\n"}) {
+    EXPECT_THAT(scratch.read("out/holes.txt"), Not(HasSubstr(hit)));
+  }
+}
+
+class Soaked : public BuiltIn {};
+INSTANTIATE_TEST_SUITE_P(LongCore, Soaked,
+                         testing::Values("picorv32", "ibex", "ibex-max", "cv32e40p", "vexriscv", "serv"), name_of);
+
+TEST_P(Soaked, RaisesNoFalseAlarmInTenMillionInstructions) {
+  const Scratch scratch;
+  const std::string programs = GetParam() == "serv"       ? "2000"
+                               : GetParam() == "picorv32" ? "20000"
+                               : GetParam() == "vexriscv" ? "11500"
+                                                          : "9500";
+  const Ran ran(scratch, {"run", GetParam(), "--strategy", "swarm", "--seed", "202", "--programs", programs});
+  fmt::print("{}", ran.output);
+  EXPECT_EQ(ran.status, 0);
+  EXPECT_GT(ran.summary["instructions"], GetParam() == "serv" ? 1'000'000 : 10'000'000);
+}
+
+class Untraced : public BuiltIn {};
+INSTANTIATE_TEST_SUITE_P(Core, Untraced, testing::Values("demo", "vexriscv"), name_of);
+INSTANTIATE_TEST_SUITE_P(LongCore, Untraced, testing::Values("cv32e40p"), name_of);
+
+TEST_P(Untraced, RaisesNoFalseAlarm) {
+  const Scratch scratch;
+  const Ran ran(scratch, {"run", scratch.write("a.toml", fmt::format("extends = '{}'\ntrace = false", GetParam())),
+                          "--programs", "500"});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+  EXPECT_THAT(ran.output, HasSubstr("with no trace"));
+}
+
+TEST(Core, AWrongResultIsFoundThroughSignalsAndThroughTheBusAlone) {
+  const Scratch scratch;
+  // `sra` becomes `srl`.
+  const std::string source = read_file(obtain_sources(load_target("vexriscv").rtl) / "VexRiscv_Full.v");
+  scratch.write("VexRiscv_Full.v", replaced(source, "&& execute_FullBarrelShifterPlugin_reversed[31])", "&& 1'b0)"));
+  const Ran traced(scratch, {"run", "vexriscv", "--source-dir", ".", "--programs", "50"});
+  EXPECT_THAT(traced.findings(),
+              testing::UnorderedElementsAre("mismatch: sra: wrong rd_wdata", "mismatch: srai: wrong rd_wdata"));
+  const Ran untraced(scratch, {"run", scratch.write("a.toml", "extends = 'vexriscv'\ntrace = false"), "--source-dir",
+                               ".", "--programs", "50"});
+  EXPECT_THAT(untraced.findings(), testing::Contains(HasSubstr("wrong bus write")));
+}
+
+}  // namespace
+}  // namespace rvscout
