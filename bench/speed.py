@@ -24,7 +24,7 @@ SEED = "7001"  # no default was tuned on it
 
 
 def measure(*arguments: object) -> Any:
-    command = [BUILD / "rvscout_bench", *map(str, arguments)]
+    command = [str(BUILD / "rvscout_bench"), *map(str, arguments)]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 

@@ -55,8 +55,12 @@ void Campaign::check(const std::vector<std::string>& paths, const Listener& list
 }
 
 void Campaign::count(const Job& job, const Outcome& outcome) {
-  // A built-in target is known to be right, so its failures are the core's.
-  if (outcome.failure && totals_.programs == 0 && !target_.built_in) diagnose(target_, model_);
+  // A built-in target is known to be right, and so is an RTL assertion. Probing runs in this
+  // process, so a model that has crashed or stuck is left alone.
+  const bool may_be_miswired = outcome.failure && outcome.cycles != 0 &&
+                               outcome.failure->kind != Failure::Kind::crash &&
+                               outcome.failure->kind != Failure::Kind::assertion;
+  if (may_be_miswired && totals_.programs == 0 && !target_.built_in) diagnose(target_, model_);
   if (outcome.failure) add_finding(job, *outcome.failure);
   u32 fresh = 0;
   for (const PacketOutcome& packet : outcome.packets) fresh += tally_.add(packet.hits);

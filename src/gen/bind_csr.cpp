@@ -107,7 +107,9 @@ void bind_csr(Binding& b, const Item& item) {
   if (b.all_csrs.empty()) return;
   if (!b.profile.traps_illegal() || !b.rng.one_in(3)) enter_machine_mode(b);
   const bool live = !b.live_csrs.empty() && !b.rng.one_in(4);
-  const CsrSpec& spec = *b.rng.pick(live ? b.live_csrs : b.all_csrs);
+  // Coming back to a CSR shows what the last write did, or how far a counter has moved.
+  if (b.last_csr == nullptr || !item.has(Knob::alias)) b.last_csr = b.rng.pick(live ? b.live_csrs : b.all_csrs);
+  const CsrSpec& spec = *b.last_csr;
   Instruction access{&b.op_of(item), 0, 0, 0, spec.number};
   if (!choose_operand(b, access, spec, item)) return;
   if (spec.number == csr::mtvec && b.hart.mode() == Mode::machine) return access_trap_vector(b, access, item);

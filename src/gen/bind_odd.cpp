@@ -36,7 +36,9 @@ u32 near_miss(const Op& op, Rng& rng) {
 std::optional<u32> absent_csr_access(Binding& b) {
   const u16 number = b.rng.pick(b.profile.csrs()).number ^ 1U << b.rng.below(12);
   const bool custom = (number & 0xc0) == 0xc0 || number >> 8 == 8;
-  const bool optional = number >> 8 == 7 || csr::is_pmpcfg(number) || csr::is_pmpaddr(number);  // debug, mseccfg
+  // Debug and security CSRs, medeleg and mideleg, and further PMP entries may be there unannounced.
+  const bool optional =
+      number >> 8 == 7 || number >> 1 == 0x302 >> 1 || csr::is_pmpcfg(number) || csr::is_pmpaddr(number);
   const std::vector<u16>& ops = b.drafter.ops(index_of(Class::csr));
   if (custom || optional || ops.empty() || b.profile.find_csr(number) != nullptr) return std::nullopt;
   const Op& op = b.profile.set().ops()[b.rng.pick(ops)];

@@ -59,6 +59,7 @@ struct Binding {
 
   std::optional<Loop> loop;
   std::vector<Call> calls;
+  const CsrSpec* last_csr = nullptr;
   u64 shadows = 0;  // emitted instructions that may never run
 
   // Looked up once.

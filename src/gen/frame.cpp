@@ -28,7 +28,8 @@ void emit_machine_setup(Binding& b) {
   if (profile.find_csr(csr::mtvec)->writable != 0) set(csr::mtvec, layout.handler.base | (layout.vectored ? 1 : 0));
   // So that `minstret` can be predicted.
   const CsrSpec* inhibit = profile.find_csr(csr::mcountinhibit);
-  if (inhibit != nullptr && inhibit->use == CsrUse::write) set(csr::mcountinhibit, 0);
+  if (inhibit != nullptr && inhibit->use == CsrUse::write)
+    set(csr::mcountinhibit, b.rng.one_in(4) ? b.rng.below(8) : 0);
   if (profile.user_mode) set(csr::mcounteren, b.rng.next() & 0x1f);
   if (profile.pmp_entries != 0) {
     const Csrs& csrs = b.hart.csrs();

@@ -72,6 +72,7 @@ void Generator::begin(const Setting& setting, u64 size) {
   b.loop.reset();
   b.calls.clear();
   b.shadows = 0;
+  b.last_csr = nullptr;
 
   Schedule& schedule = b.emitter.program.schedule;
   schedule.seed = b.rng.next();

@@ -39,7 +39,7 @@ enum class Knob : u8 {
   backward,    // a branch or jump goes back
   far,         // code or data lies far away, and so exercises high address bits
   misaligned,  // an access or a jump target
-  alias,       // an access revisits a recent address
+  alias,       // an access revisits a recent address or CSR
   stride,      // it lands a power of two from one; a loop walks through memory
   guarded,     // it goes where the PMP or the bus may refuse
   user,        // `mret` goes to user mode

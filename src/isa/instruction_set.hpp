@@ -31,7 +31,7 @@ class InstructionSet {
   }
 
   // A compressed instruction's upper half is ignored.
-  [[nodiscard]] Instruction decode(u32 bits) const {
+  [[nodiscard, gnu::always_inline]] Instruction decode(u32 bits) const {
     const Op* op = match(bits);
     if (op == nullptr) return {};
     const Instruction found{op, op->rd.extract(bits), op->rs1.extract(bits), op->rs2.extract(bits),
@@ -51,7 +51,9 @@ class InstructionSet {
   static constexpr u32 key(u32 bits) {
     const u32 full = (bits >> 25 << 8) | (bits >> 7 & 0xe0) | (bits >> 2 & 0x1f);
     const u32 compressed = kFullKeys | (bits >> 6 & 0x3f0) | (bits >> 3 & 0xc) | (bits & 3);
-    return (bits & 3) == 3 ? full : compressed;
+    // Without a branch, as random code would defeat its prediction.
+    const u32 is_full = -(bits & bits >> 1 & 1);
+    return (full & is_full) | (compressed & ~is_full);
   }
 
   void build_decoder();

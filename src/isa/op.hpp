@@ -113,6 +113,6 @@ struct Instruction {
   bool operator==(const Instruction&) const = default;
 };
 
-constexpr unsigned instruction_size(u32 bits) { return (bits & 3) == 3 ? 4 : 2; }
+constexpr unsigned instruction_size(u32 bits) { return 2 + (bits & bits << 1 & 2); }
 
 }  // namespace rvscout

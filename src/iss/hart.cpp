@@ -73,7 +73,7 @@ inline bool Hart::fetch() {
   } else {
     step_.fetch_rule = fetch_window_rule_;
   }
-  step_.bits = size == 4 ? word : word & 0xffff;
+  step_.bits = word & (bit(8 * size) - 1);
   step_.fetched = true;
   return true;
 }

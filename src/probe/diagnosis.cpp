@@ -34,8 +34,10 @@ bool works_from_first_fetch(Prober prober) {
   prober.target.ports = ports;
   prober.target.ports.random_start = false;
   if (works_from_first_fetch(prober)) {
-    throw InputError("the core runs only if its state starts at zero, so it depends on a signal that is neither reset nor "
-                     "driven. If that is meant, set `ports.random_start` to false.");
+    throw InputError(
+        "the core runs only if its state starts at zero. Look for a signal that is neither reset nor driven, or for "
+        "an array that two blocks write, which Verilator gets wrong. To start at zero, set `ports.random_start` to "
+        "false.");
   }
   prober.target.ports = ports;
   for (BusSpec& bus : prober.target.ports.buses) bus.word_address = !bus.word_address;

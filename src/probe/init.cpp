@@ -134,7 +134,8 @@ Proposal propose_target(Rtl rtl, const fs::path& path, const std::map<std::strin
   for (int attempt = 0; attempt < 4; ++attempt) {
     Prober prober(parse_target(head() + unknown_core, path), model);
     if (auto survey = survey_core(prober, wiring.interrupts, declared)) {
-      if (!wiring.ports.random_start) survey->suspects.emplace_back("it runs only if every signal that is neither reset nor driven starts at zero");
+      if (!wiring.ports.random_start)
+        survey->suspects.emplace_back("it runs only if every signal that is neither reset nor driven starts at zero");
       return {head() + core_sections(*survey, declared.has_value()), {}, survey->suspects};
     }
     wiring.ports.reset.inverted = !wiring.ports.reset.inverted;

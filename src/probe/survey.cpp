@@ -184,7 +184,8 @@ class Surveyor {
   // With no trap on illegal instructions, a CSR can be told from an absent one only by using it.
   bool exists(u16 number) {
     if (options_.illegal_traps) return read(number).has_value();
-    return (number == csr::mie && !options_.interrupts.empty()) || number == csr::mstatus || number == csr::mtvec || (number >= csr::mscratch && number <= csr::mtval);
+    return (number == csr::mie && !options_.interrupts.empty()) || number == csr::mstatus || number == csr::mtvec ||
+           (number >= csr::mscratch && number <= csr::mtval);
   }
 
   void find_csrs() {

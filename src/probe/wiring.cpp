@@ -102,7 +102,7 @@ void place_input(const Pin& pin, Wiring& wiring) {
     ports.clocks.push_back({pin.name});
   } else if (is_reset && ports.reset.port.empty() && !has(pin.plain, "scan|test|debug|dbg|jtag")) {
     ports.reset = {pin.name, 0, 0, active_low};
-  } else if (active_low || (pin.width == 1 && has(pin.plain, "fetchen|^(clk|clock)en|^enable$|pwrupack"))) {
+  } else if (active_low || (pin.width == 1 && has(pin.plain, "fetchen|^(clk|clock)en|^enable$|pwrupack|hexokay"))) {
     ports.ties.push_back({{pin.name}, 1});
   } else if (has(pin.plain, "fetchen")) {
     ports.ties.push_back({{pin.name}, 0x5555 & low_mask(pin.width)});  // a multi-bit "true"

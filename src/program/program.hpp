@@ -1,6 +1,8 @@
 // A program: its memory image, and what a testbench needs in order to run it.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstring>
 #include <span>
 #include <vector>
@@ -59,7 +61,9 @@ struct Program {
   // Adds the low `size` bytes of a value.
   void add(u64 address, u64 value, unsigned size, Content content) {
     grow(address, size, content);
-    for (unsigned i = 0; i < size; ++i) bytes.push_back(value >> (8 * i));
+    const auto word = std::bit_cast<std::array<u8, sizeof value>>(value);
+    bytes.insert(bytes.end(), word.begin(), word.end());
+    bytes.erase(bytes.end() - (sizeof value - size), bytes.end());
   }
 
   [[nodiscard]] std::span<const u8> contents(const Span& span) const { return {&bytes[span.offset], span.size}; }

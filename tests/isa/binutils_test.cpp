@@ -29,7 +29,9 @@ void expect_same_bits(const std::string& isa, const Words& assembler) {
     for (int tries = 0; tries < 100'000 && forms < 60; ++tries) {
       // A fence can be written only with its reserved fields zero.
       const u32 bits = random_form(op, rng) & (op.cls == Class::fence ? op.mask | op.imm.insert(-1) : ~0U);
-      const bool high_half = op.cls == Class::csr && csr::name(bits >> 20).ends_with('h');  // only RV32 has those
+      // LLVM refuses the names of CSRs that only RV32 has.
+      const bool high_half =
+          op.cls == Class::csr && (csr::name(bits >> 20).ends_with('h') || csr::is_pmpcfg(bits >> 20));
       if ((high_half && set.isa().xlen == 64) || set.decode(bits).op != &op || !reassembles(set, bits)) continue;
       text += fmt::format(".option push\n{}\n{}\n.option pop\n", op.compressed() ? "" : ".option norvc",
                           disassemble(set, bits));

@@ -78,6 +78,7 @@ Profile qemu_profile(const std::string& isa, bool illegal) {
   options.illegal_traps = illegal;
   options.misaligned = Misaligned::unknown;
   options.pmp_entries = 16;
+  options.avoided = {Encoding::parse("0001001 ..... ..... 000 00000 1110011").value()};  // sfence.vma
   Profile profile(options);
   // The other CSRs would show QEMU's own choice of writable bits.
   for (CsrSpec spec : std::vector(profile.csrs())) {
