@@ -104,7 +104,7 @@ double loop_speed(const Target& target, bool exact, u64 length, u64 cycles, Reco
   return speed;
 }
 
-Json measure_simulation(const std::string& name, const std::vector<u64>& lengths, bool exact, const fs::path& dir) {
+Json measure_simulation(const std::string& name, const std::vector<u64>& lengths, const fs::path& dir) {
   constexpr u64 kReplayedCycles = 200'000;
   const Target target = load_target(name);
   obtain_sources(target.rtl);
@@ -115,7 +115,7 @@ Json measure_simulation(const std::string& name, const std::vector<u64>& lengths
   for (const u64 length : lengths) {
     Recording recording;
     Json& row = result["cycles"][std::to_string(length)];
-    if (exact) row["exact"] = loop_speed(target, true, length, 0, recording);
+    if (length == 0) row["exact"] = loop_speed(target, true, length, 0, recording);
     row["rvscout"] = loop_speed(target, false, length, kReplayedCycles, recording);
     double cycles = 0;
     for (const Recording::Run& run : recording.runs) cycles += static_cast<double>(run.evaluations - run.unsettled) / 2;
@@ -131,17 +131,15 @@ int measure(int argc, char** argv) {
   std::string subject;
   std::vector<u64> sizes;
   std::string dir;
-  bool exact = false;
   app.add_option("what", what)->required()->check(CLI::IsMember({"generator", "model", "network", "simulation"}));
   app.add_option("--of", subject, "A target, or an ISA for the model");
   app.add_option("--size", sizes, "Program lengths, or the batch")->required();
   app.add_option("--dir", dir, "For the stock models");
-  app.add_flag("--exact", exact, "Also measure --exact-counts");
   CLI11_PARSE(app, argc, argv);
   const Json result = what == "generator" ? measure_generator(subject, sizes[0])
                       : what == "model"   ? measure_model(subject, sizes[0])
                       : what == "network" ? measure_network(static_cast<nn::Index>(sizes[0]))
-                                          : measure_simulation(subject, sizes, exact, fs::absolute(dir));
+                                          : measure_simulation(subject, sizes, fs::absolute(dir));
   std::puts(result.dump().c_str());
   return 0;
 }

@@ -35,11 +35,15 @@ def row(work: str, ours: float, peer: str = "", theirs: float | None = None) -> 
 
 def simulation(folder: Path, targets: list[str]) -> None:
     for target in targets:
-        result = measure("simulation", "--of", target, "--dir", folder / target, "--size", *LENGTHS)
+        where = folder / target
+        result = measure("simulation", "--of", target, "--dir", where, "--size", 0, *LENGTHS)
         for length, speeds in result["cycles"].items():
-            work = f"`{target}`, cycles a second, programs of {int(length):,}"
+            programs = f"programs of {int(length):,}" if int(length) else "a run's programs"
+            work = f"`{target}`, cycles a second, {programs}"
             row(work, speeds["rvscout"], "stock", speeds["stock"])
-            row(work, speeds["rvscout"], "no coverage", speeds["no_coverage"])
+            if "exact" in speeds:
+                row(work, speeds["rvscout"], "no coverage", speeds["no_coverage"])
+                row(work + ", `--exact-counts`", speeds["exact"], "stock", speeds["stock"])
         ours, theirs = result["build"], result["stock_build"]
         print(f"| `{target}`, first build, seconds | {ours:.0f} | stock {theirs:.0f} | {theirs / ours:.1f} |")
 

@@ -231,6 +231,9 @@ void Checker::note_csr_write(const Step& step) {
   if (!replaces && instruction.rs1 == 0 && instruction.imm >> 12 == 0) return;
   const u16 number = step.csr();
   if (number == csr::mcause && replaces) open_causes_ = 0;
+  // If a waiver lets the core misread a count, it may also write back what it misread.
+  if (!replaces && csr::is_counter(number) && profile_.result_is_open(step.bits))
+    hart_.csrs().leave_open(number, ~u64{0});
   if ((number & ~csr::kHighHalf) == csr::minstret && waived(step, kInstructionCount, 0, 1)) hart_.csrs().retire();
   if (number == csr::mcountinhibit) {
     for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);

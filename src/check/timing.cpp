@@ -25,14 +25,24 @@ void Timing::retire(u64 cycle, u32 enabled) {
   steady_ = changes_.back().lines;
 }
 
+// Lines pass through different numbers of registers on their way in. So one outranks another only
+// if it has been high for a few cycles on either side.
 u32 Timing::takeable(u32 enabled) const {
   u32 lines = 0;
-  for (const Change& change : changes_) {
-    const auto first =
-        std::ranges::find_if(profile_.interrupts, [&](u8 line) { return has_bit(change.lines & enabled, line); });
-    const bool nmi = has_bit(change.lines & enabled, kNmiLine);
-    if (first != profile_.interrupts.end() && !nmi) lines |= 1U << *first;
-    lines |= change.lines & enabled & kUnmaskableLines;
+  for (std::size_t i = 0; i < changes_.size(); ++i) {
+    const u32 high = changes_[i].lines & enabled;
+    u32 steady = high;
+    for (std::size_t j = i; j > 0 && changes_[j].cycle + kCycles > changes_[i].cycle; --j)
+      steady &= changes_[j - 1].lines;
+    for (std::size_t j = i + 1; j < changes_.size() && changes_[j].cycle < changes_[i + 1].cycle + kCycles; ++j) {
+      steady &= changes_[j].lines;
+    }
+    lines |= high & kUnmaskableLines;
+    for (auto line = profile_.interrupts.begin(); line != profile_.interrupts.end() && !has_bit(steady, kNmiLine);
+         ++line) {
+      lines |= high & 1U << *line;
+      if (has_bit(steady, *line)) break;
+    }
   }
   return lines;
 }
