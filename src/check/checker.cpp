@@ -234,7 +234,11 @@ void Checker::note_csr_write(const Step& step) {
   // If a waiver lets the core misread a count, it may also write back what it misread.
   if (!replaces && csr::is_counter(number) && profile_.result_is_open(step.bits))
     hart_.csrs().leave_open(number, ~u64{0});
-  if ((number & ~csr::kHighHalf) == csr::minstret && waived(step, kInstructionCount, 0, 1)) hart_.csrs().retire();
+  if ((number & ~csr::kHighHalf) == csr::minstret && waived(step, kInstructionCount, 0, 1)) {
+    hart_.csrs().retire();
+    // Such a core counts in a later stage, so the write may cancel an earlier instruction's count.
+    if (is_high_half(number)) hart_.csrs().leave_open(csr::minstret, ~u64{0});
+  }
   if (number == csr::mcountinhibit) {
     for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);
   }
