@@ -96,6 +96,7 @@ void restart(int seed) {
 }
 
 const Port* open(PointListener listener, void* self) {
+  state = {};  // the library may have stayed loaded since an earlier use
   state.context = new VerilatedContext;
   state.context->threads(1);
   state.context->randReset(2);

@@ -23,6 +23,7 @@ bool has(const std::string& text, const char* pattern) { return std::regex_searc
 // "i_" may also stand for "instruction", so a mark is dropped only if it always tells the direction.
 std::vector<Pin> plain_pins(const std::vector<harness::Port>& ports) {
   std::vector<Pin> pins;
+  pins.reserve(ports.size());
   for (const harness::Port& port : ports) pins.push_back({port.name, lower_case(port.name), port.width, port.input});
   for (const auto& [in, out] : {std::pair{"^i_", "^o_"}, {"_(i|in)$", "_(o|out)$"}, {"^io_", "^io_$"}}) {
     const bool is_mark = std::ranges::none_of(

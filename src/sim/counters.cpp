@@ -72,7 +72,8 @@ void Counters::finish(const fs::path& root, void (*clear_marks)()) {
 
 // Merges the registrations of each point. Rising toggles go last, which makes for long runs.
 void Counters::number_points() {
-  std::ranges::stable_partition(runs_, [&](const Run& run) { return !points_[run.point].name.ends_with("0->1"); });
+  std::stable_partition(runs_.begin(), runs_.end(),
+                        [&](const Run& run) { return !points_[run.point].name.ends_with("0->1"); });
   std::vector<Point> merged;
   merged.reserve(points_.size());
   std::unordered_map<std::string_view, u32> by_key(points_.size());

@@ -24,7 +24,7 @@ std::string Scratch::must(const Words& command) const {
 }
 
 Completed Scratch::rvscout(Words arguments) const {
-  arguments.insert(arguments.begin(), BINARY_DIR "/rvscout");
+  arguments.insert(arguments.begin(), kRvscout);
   return run(arguments);
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "base/bits.hpp"
@@ -27,7 +28,9 @@ struct Origin {
   std::string source;
   int shift = 0;
   bool inverted = false;
-  auto operator<=>(const Origin&) const = default;
+  bool operator<(const Origin& other) const {
+    return std::tie(source, shift, inverted) < std::tie(other.source, other.shift, other.inverted);
+  }
 };
 Origin origin_of(std::string_view expression, u64 bits);
 
