@@ -26,7 +26,8 @@ std::string next_statement(std::span<const std::string_view> lines, std::size_t&
   }
   // Lines also break before and inside an index.
   for (const std::string_view gap : {" [", "[ "}) {
-    for (std::size_t found = 0; (found = text.find(gap, found)) != std::string::npos;) text.replace(found, 2, "[");
+    for (std::size_t found = 0; (found = text.find(gap, found)) != std::string::npos;)
+      text.erase(found + gap.find(' '), 1);
   }
   return text;
 }
