@@ -61,9 +61,8 @@ std::string must_run(const std::vector<std::string>& command, const fs::path& di
 
 StockModel::StockModel(const Rtl& rtl, bool coverage, fs::path dir) : dir_(std::move(dir)) {
   write_file(dir_ / "main.cpp", kMain);
-  std::vector<std::string> command = verilator_command(rtl);
+  std::vector<std::string> command = verilator_command(rtl, coverage);
   command.insert(command.end(), {"--Mdir", dir_.string(), "--exe", (dir_ / "main.cpp").string()});
-  if (coverage) command.emplace_back("--coverage");
   must_run(command, obtain_sources(rtl));
   std::string inputs;
   for (const PortDeclaration& port : declared_ports(read_file(dir_ / "Vtop.h"))) {

@@ -21,6 +21,8 @@ add_folder(target gen coverage tomlplusplus::tomlplusplus)
 add_folder(sim target cereal::cereal ${CMAKE_DL_LIBS})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness ${CMAKE_CURRENT_BINARY_DIR}/include/sim/harness SYMBOLIC)
 add_folder(nn base Eigen3::Eigen ${DNNL_LIBRARY} gomp)
+# Without these, the compiler may not turn a square root or a comparison into vector code.
+target_compile_options(nn PUBLIC -fopenmp-simd -fno-math-errno -fno-trapping-math)
 add_folder(strategy gen coverage nn)
 add_folder(probe sim)
 add_folder(campaign probe strategy)

@@ -29,6 +29,9 @@ constexpr i64 sign_extend(u64 value, unsigned width) { return static_cast<i64>(v
 constexpr u64 align_down(u64 value, u64 alignment) { return value & ~(alignment - 1); }
 constexpr u64 align_up(u64 value, u64 alignment) { return align_down(value + alignment - 1, alignment); }
 
+// Bit n is byte n, of eight that are each 0 or 1.
+constexpr u8 pack_flags(u64 bytes) { return bytes * 0x0102040810204080 >> 56; }
+
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {
   return static_cast<std::size_t>(value);

@@ -10,6 +10,8 @@
 
 namespace rvscout {
 
+inline bool mentions(std::string_view text, std::string_view word) { return text.find(word) != std::string_view::npos; }
+
 std::string lower_case(std::string_view text);
 
 // The non-empty pieces between any of the separators.

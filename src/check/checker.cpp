@@ -94,7 +94,7 @@ bool Checker::advance(u64 cycle) {
 
 // Gives the model what only the core can know, before the instruction uses it.
 void Checker::take_open_values(const Retirement& core) {
-  const Instruction next = profile_.set().decode(memory_.read(hart_.pc(), 4));
+  const Instruction next = hart_.upcoming();
   if (next.op == nullptr) return;
   overwritten_ = hart_.reg(next.rd);
   const auto take_register = [&](u8 reg, Field value) {
@@ -121,7 +121,7 @@ void Checker::take_csr(u16 number, u64 value, u64 cycle) {
   if (entry_ && number == (entry_->line == kHaltLine ? csr::dpc : csr::mepc)) find_hidden_trap(value);
   if (entry_ && number == csr::dcsr) take_halt_cause(value);
   const u64 line = value ^ bit(profile_.isa.xlen - 1);
-  if (number == csr::mcause && line < 32 && has_bit(open_causes_, line) && value >> (profile_.isa.xlen - 1) != 0) {
+  if (number == csr::mcause && line < 32 && has_bit(open_causes_, line)) {
     csrs.write(number, value);
     open_causes_ = 0;
   }
@@ -226,9 +226,8 @@ void Checker::note_effects(const Step& step) {
 }
 
 void Checker::note_csr_write(const Step& step) {
-  const Instruction& instruction = step.instruction;
-  const bool replaces = instruction.op->action == Action::csr_write;
-  if (!replaces && instruction.rs1 == 0 && instruction.imm >> 12 == 0) return;
+  if (!step.writes_csr()) return;
+  const bool replaces = step.instruction.op->action == Action::csr_write;
   const u16 number = step.csr();
   if (number == csr::mcause && replaces) open_causes_ = 0;
   // If a waiver lets the core misread a count, it may also write back what it misread.

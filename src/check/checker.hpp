@@ -71,7 +71,7 @@ class Checker {
   // Whether the model is further ahead of the bus than a store buffer can explain.
   [[nodiscard]] bool owes_bus_write() const { return stores_.unmatched_stores() > kStoreLag; }
   [[nodiscard]] const Hart& hart() const { return hart_; }
-  [[nodiscard]] Instruction instruction_at(u64 pc) { return profile_.set().decode(memory_.read(pc, 4)); }
+  [[nodiscard]] Instruction instruction_at(u64 pc) { return profile_.set().decode(hart_.bits_at(pc)); }
 
   // Of the last retirement.
   [[nodiscard]] const Step& step() const { return hart_.last(); }

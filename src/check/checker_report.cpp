@@ -50,8 +50,7 @@ void Checker::time_out(u64 idle_cycles, u64 cycle) {
   if (ended_ || stores_.has_bus_write()) report(stores_.unmatched(~u64{0}));
   fail(Failure::Kind::hang, retired_ == 0 ? "nothing runs after reset" : "the core stops",
        fmt::format("It made no progress for {} cycles. The next instruction that we know of is\n  {}\n", idle_cycles,
-                   describe(profile_.set(), hart_.pc(),
-                            memory_.read(hart_.pc(), instruction_size(memory_.read(hart_.pc(), 1))))),
+                   describe(profile_.set(), hart_.pc(), hart_.bits_at(hart_.pc()))),
        cycle);
 }
 

@@ -40,25 +40,16 @@ bool produce(Binding& b, const Op& op, u8 rd, u64 value) {
 
 }  // namespace
 
-u8 deliver(Binding& b, u32 allowed, u64 value, OperandDraft draft) {
+u8 deliver(Binding& b, u32 allowed, u64 value, const Item& item) {
   const u8 reg = b.registers.take(allowed, b.rng);
   if (reg == kNoRegister) return reg;
   value &= b.profile.isa.mask();
-  const bool dependent = draft.choice == OperandDraft::Choice::recent;
-  bool produced = false;
-  if (dependent && std::popcount(b.registers.spare()) >= 3 && !b.producers.empty()) {
-    // Loads and CSRs have few ops, but are the slowest producers, so the class is drawn first.
-    const auto cls = static_cast<Class>(b.rng.below(kClassCount));
-    const std::size_t first = b.rng.below(b.producers.size());
-    for (std::size_t i = 0; i < b.producers.size(); ++i) {
-      const Op& op = *b.producers[(first + i) % b.producers.size()];
-      if (op.cls != cls) continue;
-      produced = produce(b, op, reg, value);
-      break;
-    }
-  }
+  const bool dependent = item.a.choice == OperandDraft::Choice::recent;
+  const std::vector<const Op*>& producers = b.producers[index_of(item.source)];
+  const bool produced = dependent && std::popcount(b.registers.spare()) >= 3 && !producers.empty() &&
+                        produce(b, *b.rng.pick(producers), reg, value);
   if (!produced) b.emitter.constant(reg, value);
-  for (unsigned gap = dependent ? draft.distance : 1; gap > 1; --gap) b.emitter.emit({b.basics.addi});
+  for (unsigned gap = dependent ? item.a.distance : 1; gap > 1; --gap) b.emitter.emit({b.basics.addi});
   return reg;
 }
 
@@ -67,12 +58,13 @@ void bind_compute(Binding& b, const Item& item) {
   Instruction instruction{&op};
   if (item.has(Knob::aimed) && op.action == Action::compute) {
     const unsigned xlen = b.profile.isa.xlen;
-    if (const auto solution = solve(op, draw_value(ValueKind::corner, xlen, b.rng), xlen, b.rng)) {
+    if (const auto solution =
+            solve(op, draw_value({.value = ValueKind::corner, .corner = item.d.corner}, xlen, b.rng), xlen, b.rng)) {
       if (use_solution(b, instruction, *solution)) b.finish(instruction, item);
       return;
     }
   }
-  instruction.imm = draw_immediate(item.b.value, op, b.rng);
+  instruction.imm = draw_immediate(item.b, op, b.rng);
   if (b.registers.choose_sources(instruction, item, b.rng)) b.finish(instruction, item);
 }
 

@@ -49,7 +49,7 @@ bool can_afford_shadow(const Binding& b) { return (b.shadows + 1) * 40 <= b.emit
 void go(Binding& b, Instruction instruction, const Item& item) {
   const Op& op = *instruction.op;
   if (item.has(Knob::misaligned) && b.profile.tests_misaligned_jumps()) {
-    instruction.imm = draw_immediate(item.b.value, op, b.rng) | 2;
+    instruction.imm = draw_immediate(item.b, op, b.rng) | 2;
     return b.emitter.emit(instruction);
   }
   if (!item.has(Knob::backward) && !item.has(Knob::far) && can_afford_shadow(b)) {

@@ -28,11 +28,11 @@ u64 draw_cause(Binding& b) {
   return index_of(b.rng.one_of({Cause::illegal_instruction, Cause::breakpoint, Cause::machine_ecall}));
 }
 
-std::optional<u64> draw_safe_operand(Binding& b, const Op& op, const CsrSpec& spec, ValueKind kind) {
+std::optional<u64> draw_safe_operand(Binding& b, const Op& op, const CsrSpec& spec, OperandDraft draft) {
   const u16 number = spec.number;
   const u64 mask = has_immediate(op) ? 31 : b.profile.isa.mask();
   for (int tries = 0; tries < 6; ++tries) {
-    u64 operand = draw_value(tries == 0 ? kind : ValueKind::uniform, b.profile.isa.xlen, b.rng);
+    u64 operand = draw_value(tries == 0 ? draft : OperandDraft{}, b.profile.isa.xlen, b.rng);
     if (!b.profile.isa.untested.empty()) operand &= spec.writable;
     if (number == csr::mtvec) operand &= ~u64{2};  // reserved modes
     if (number == csr::mcause) operand = op.action == Action::csr_write ? draw_cause(b) : 0;
@@ -66,15 +66,15 @@ bool choose_operand(Binding& b, Instruction& access, const CsrSpec& spec, const 
   if (!may_write || (may_only_read && b.rng.one_in(3))) return may_only_read;
 
   if (traps || !needs_care(b, spec.number)) {
-    if (has_immediate(op)) access.imm |= static_cast<i64>(draw_value(item.a.value, 5, b.rng) << 12);
+    if (has_immediate(op)) access.imm |= static_cast<i64>(draw_value(item.a, 5, b.rng) << 12);
     return b.registers.choose_sources(access, item, b.rng);
   }
-  const auto operand = draw_safe_operand(b, op, spec, item.a.value);
+  const auto operand = draw_safe_operand(b, op, spec, item.a);
   if (!operand) return may_only_read;
   if (has_immediate(op)) {
     access.imm |= static_cast<i64>(*operand << 12);
   } else {
-    access.rs1 = deliver(b, ~0U, *operand, item.a);
+    access.rs1 = deliver(b, ~0U, *operand, item);
   }
   return access.rs1 != kNoRegister;
 }
@@ -104,11 +104,10 @@ void write_csr(Binding& b, const Op* op, u16 number, u64 operand) {
 }
 
 void bind_csr(Binding& b, const Item& item) {
-  if (b.all_csrs.empty()) return;
+  if (item.subject == Subjects::kNone) return;
   if (!b.profile.traps_illegal() || !b.rng.one_in(3)) enter_machine_mode(b);
-  const bool live = !b.live_csrs.empty() && !b.rng.one_in(4);
   // Coming back to a CSR shows what the last write did, or how far a counter has moved.
-  if (b.last_csr == nullptr || !item.has(Knob::alias)) b.last_csr = b.rng.pick(live ? b.live_csrs : b.all_csrs);
+  if (b.last_csr == nullptr || !item.has(Knob::alias)) b.last_csr = b.profile.find_csr(item.subject);
   const CsrSpec& spec = *b.last_csr;
   Instruction access{&b.op_of(item), 0, 0, 0, spec.number};
   if (!choose_operand(b, access, spec, item)) return;

@@ -30,7 +30,7 @@ void emit_reserved_pair(Binding& b, Instruction store, const Item& item) {
   const u8 loaded = b.registers.take(~0U, b.rng);
   store.rd = b.registers.take(~0U, b.rng);
   b.emitter.reserve(16);
-  b.emitter.emit({load, loaded, store.rs1, 0, draw_immediate(item.d.value, *load, b.rng)});
+  b.emitter.emit({load, loaded, store.rs1, 0, draw_immediate(item.d, *load, b.rng)});
   b.emitter.emit(store);
   b.emitter.emit({b.basics.bne, 0, store.rd, 0, -8});
   b.registers.note_result(loaded);
@@ -50,7 +50,7 @@ void bind_atomic(Binding& b, const Item& item) {
   Instruction instruction{op};
   if (!point_at(b, instruction, address, item)) return;
   instruction.rs2 = b.registers.source(op->rs2.ordinary, item.b, instruction.rs1, b.rng);
-  instruction.imm = draw_immediate(ValueKind::uniform, *op, b.rng);
+  instruction.imm = draw_immediate({}, *op, b.rng);
   if (pair) return emit_reserved_pair(b, instruction, item);
   // A lone `sc` fails, with a code that the core chooses.
   const bool fails = op->action == Action::store_conditional;
@@ -73,9 +73,9 @@ bool point_at(Binding& b, Instruction& instruction, u64 address, const Item& ite
   if (!op.is_atomic()) {
     // Unless the offset is drafted, it is the one that lets a single `lui` make the base.
     const bool split = item.a.choice != Choice::fresh && !op.compressed() && b.rng.one_in(2);
-    instruction.imm = split ? sign_extend(address, 12) : draw_immediate(item.a.value, op, b.rng);
+    instruction.imm = split ? sign_extend(address, 12) : draw_immediate(item.a, op, b.rng);
   }
-  instruction.rs1 = deliver(b, op.rs1.ordinary, address - instruction.imm, item.a);
+  instruction.rs1 = deliver(b, op.rs1.ordinary, address - instruction.imm, item);
   return instruction.rs1 != kNoRegister;
 }
 

@@ -50,17 +50,6 @@ Region choose_region(Binding& b, u8 matching, u64 start) {
 
 u64 napot_address(Region region) { return (region.base | (region.size / 2 - 1)) >> 2; }
 
-u64 defined_pmp_configs(const Profile& profile, u64 value) {
-  u64 defined = 0;
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    u64 config = value >> shift & 0xff;
-    if ((config & (kRead | kWrite)) == kWrite && !profile.pmp_clears_write_only) config |= kRead;
-    if ((config & kMatching) == kNa4 && profile.pmp_grain > 4) config |= kNapot;
-    defined |= config << shift;
-  }
-  return defined;
-}
-
 bool pmp_is_safe(const Binding& b) {
   const Layout& layout = b.layout;
   const auto unknown = [&](unsigned entry) { return b.trial.read(csr::pmpaddr0 + entry).unknown != 0; };
@@ -82,7 +71,7 @@ bool pmp_is_safe(const Binding& b) {
 }
 
 void bind_pmp(Binding& b, const Item& item) {
-  const unsigned entry = b.rng.below(b.profile.pmp_entries);
+  const unsigned entry = item.subject >> 8;
   if (entry == b.layout.background_entry || !b.guarded.exists()) return;
   enter_machine_mode(b);
   const Csrs& csrs = b.hart.csrs();
@@ -91,8 +80,7 @@ void bind_pmp(Binding& b, const Item& item) {
   // Sometimes the write runs just ahead of the code that it protects, which was fetched already.
   const bool ahead = item.has(Knob::guarded) && can_call(b) && b.rng.one_in(2);
   const u64 routine = ahead ? b.guarded.routine_address(std::max(8U, b.profile.pmp_grain), b.rng) : 0;
-  const u8 lock = b.rng.one_in(ahead ? 2 : 4) ? kLock : 0;
-  const u8 config = defined_pmp_configs(b.profile, b.rng.one_of({kTor, kNa4, kNapot}) | b.rng.below(8) | lock);
+  const u8 config = item.subject | (ahead && b.rng.one_in(3) ? kLock : 0);
   const u8 matching = config & kMatching;
   const Region region = choose_region(b, matching, routine != 0 ? routine + 4 : 0);
 

@@ -31,7 +31,7 @@ void bind_mode(Binding& b, const Item& item) {
   const auto target = choose_indirect_target(b, item);
   if (!target) return;
   write_csr(b, b.basics.csrrw, csr::mstatus, (to_user ? 0 : kMpp) | others);
-  b.emitter.emit({b.basics.csrrw, 0, deliver(b, ~0U, target->base, item.a), 0, csr::mepc});
+  b.emitter.emit({b.basics.csrrw, 0, deliver(b, ~0U, target->base, item), 0, csr::mepc});
   b.emitter.transfer({b.basics.mret}, *target);
 }
 
@@ -74,12 +74,13 @@ void prepare_interrupt(Binding& b) {
 
 void cue_interrupt(Binding& b, const Item& item) {
   Cue cue{Cue::Kind::interrupt, b.emitter.last_address()};
-  do {  // sometimes several at once, which tests their priority
-    cue.line = b.setting.nmi && b.rng.one_in(3) ? kNmiLine : b.rng.pick(b.profile.interrupts);
+  for (cue.line = item.line;; cue.line = b.rng.pick(b.profile.interrupts)) {
+    if (b.setting.nmi && b.rng.one_in(3)) cue.line = kNmiLine;
     cue.delay = b.rng.below(b.rng.one_in(4) ? 48 : 8);
     cue.pulse = item.has(Knob::pulse) ? b.rng.between(1, 4) : 0;
     b.emitter.program.schedule.cues.push_back(cue);
-  } while (b.rng.one_in(4));
+    if (!b.rng.one_in(4)) return;  // sometimes several at once, which tests their priority
+  }
 }
 
 }  // namespace rvscout

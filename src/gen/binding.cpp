@@ -20,14 +20,8 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
         (op.action == Action::load || op.name.starts_with("amoor")) && op.bytes == core.isa.xlen / 8;
     const bool reads_csr = &op == basics.csrrs && core.machine_mode;
     const bool open = is_open(op, op.match | (reads_csr ? u32{csr::mscratch} << 20 : 0));
-    if (!op.compressed() && !open && (computes || loads_register || reads_csr)) producers.push_back(&op);
-    const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;
-    if (op.action == Action::fence || (computes && (any_rd || op.hint_if_imm_zero))) hintable.push_back(&op);
-  }
-  for (const CsrSpec& spec : core.csrs()) {
-    if (spec.use == CsrUse::none) continue;
-    all_csrs.push_back(&spec);
-    if (spec.writable != 0 || spec.from_core || spec.unknown != 0) live_csrs.push_back(&spec);
+    if (!op.compressed() && !open && (computes || loads_register || reads_csr))
+      producers[index_of(op.cls)].push_back(&op);
   }
 }
 

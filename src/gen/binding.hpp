@@ -65,12 +65,9 @@ struct Binding {
   // Looked up once.
   const Op* short_branch;
   const Op* short_return;
-  std::vector<const Op*> producers;  // 32-bit ops that can deliver a chosen value
-  std::vector<const Op*> hintable;
-  std::vector<bool> doubtful;             // by op: custom, or named by a waiver
-  std::vector<const CsrSpec*> all_csrs;   // that may be generated
-  std::vector<const CsrSpec*> live_csrs;  // those that are not hard-wired counters or entries
-  Csrs trial;                             // for trying a write before emitting it
+  std::array<std::vector<const Op*>, kClassCount> producers;  // 32-bit ops that can deliver a chosen value
+  std::vector<bool> doubtful;                                 // by op: custom, or named by a waiver
+  Csrs trial;                                                 // for trying a write before emitting it
 };
 
 // handlers.cpp
@@ -84,9 +81,9 @@ void emit_end(Binding& b);
 // bind_compute.cpp
 void bind_compute(Binding& b, const Item& item);
 void bind_plain(Binding& b, const Item& item);
-// Puts `value` in a register among `allowed`. For the choice `recent`, it comes from an
-// instruction of a random class at the drafted distance. May give kNoRegister.
-u8 deliver(Binding& b, u32 allowed, u64 value, OperandDraft draft);
+// Puts `value` in a register among `allowed`. If the item's first operand is `recent`, it comes
+// from an instruction of the drafted class and distance. May give kNoRegister.
+u8 deliver(Binding& b, u32 allowed, u64 value, const Item& item);
 
 // bind_memory.cpp
 void bind_memory(Binding& b, const Item& item);
@@ -123,8 +120,6 @@ void bind_pmp(Binding& b, const Item& item);
 void bind_guarded_fetch(Binding& b, const Item& item);
 // Whether the entries, as `b.trial` has them, leave everything outside the guarded area alone.
 bool pmp_is_safe(const Binding& b);
-// Removes the settings whose effect the specification leaves open.
-u64 defined_pmp_configs(const Profile& profile, u64 value);
 u64 napot_address(Region region);
 
 // bind_odd.cpp

@@ -20,7 +20,8 @@ void DataPool::fill(Region range, ValueKind values, Rng& rng) {
     if (values != ValueKind::uniform) {
       // One value repeated at one width, so that every size of load meets its corners.
       const unsigned width = 8U << word % 4;
-      word = draw_value(values, width, rng) * (~u64{0} / low_mask(width));
+      word = draw_value({.value = values, .corner = static_cast<u8>((word >> 8) % kCorners)}, width, rng) *
+             (~u64{0} / low_mask(width));
     }
     emitter_.put(address, word, 8, Content::data);
   }

@@ -9,33 +9,56 @@
 namespace rvscout {
 namespace {
 
-// Hands out the bytes of random words, as most choices need no more than one.
+// An item's dice, which are all thrown at once: 16 for its twists, and 8 for each operand.
 class Dice {
  public:
-  explicit Dice(Rng& rng) : rng_(rng) {}
-  void refill() { bits_ = rng_.next(); }
-  // At most eight times after each refill.
-  unsigned byte() { return std::exchange(bits_, bits_ >> 8) & 0xff; }
-  bool roll(Odds odds) { return byte() < odds + (odds >> 7U); }
+  static constexpr std::size_t kWords = 6;
+  using Throw = std::array<u8, kWords>;  // one bit a die
+
+  explicit Dice(const Recipe& recipe) {
+    std::copy_n(recipe.knobs.begin(), kTwistCount, odds_.begin());
+    auto* next = odds_.begin() + 16;
+    for (const Knob reuse : {Knob::dependent, Knob::dependent, Knob::overwrite}) {
+      for (const Knob knob :
+           {Knob::fresh, reuse, Knob::same, Knob::zero, Knob::small, Knob::corner, Knob::back_to_back}) {
+        *next++ = recipe[knob];
+      }
+      ++next;
+    }
+  }
+
+  Throw roll(Rng& rng) const {
+    using Bytes = std::array<u8, 8 * kWords>;
+    using Words = std::array<u64, kWords>;
+    Words words;
+    for (u64& word : words) word = rng.next();
+    auto bytes = std::bit_cast<Bytes>(words);
+    for (std::size_t i = 0; i < bytes.size(); ++i) bytes[i] = std::min<u8>(bytes[i], 254) < odds_[i] ? 1 : 0;
+    Throw result;
+    std::ranges::transform(std::bit_cast<Words>(bytes), result.begin(), pack_flags);
+    return result;
+  }
 
  private:
-  Rng& rng_;
-  u64 bits_ = 0;
+  std::array<Odds, 8 * kWords> odds_{};
 };
 
-OperandDraft draft_operand(const Recipe& recipe, Knob reuse, Dice& dice) {
+// By an operand's dice. Later choices win.
+constexpr auto kOperands = [] {
   using Choice = OperandDraft::Choice;
-  // Later choices win. Every die is thrown, which leaves no branch to mispredict.
-  dice.refill();
-  OperandDraft operand;
-  operand.choice = dice.roll(recipe[Knob::fresh]) ? Choice::fresh : operand.choice;
-  operand.choice = dice.roll(recipe[reuse]) ? Choice::recent : operand.choice;
-  operand.choice = dice.roll(recipe[Knob::same]) ? Choice::same : operand.choice;
-  operand.choice = dice.roll(recipe[Knob::zero]) ? Choice::zero : operand.choice;
-  operand.value = dice.roll(recipe[Knob::small]) ? ValueKind::small : operand.value;
-  operand.value = dice.roll(recipe[Knob::corner]) ? ValueKind::corner : operand.value;
-  const unsigned distance = 1 + dice.byte() % 4;
-  operand.distance = dice.roll(recipe[Knob::back_to_back]) ? 1 : distance;
+  std::array<OperandDraft, 64> all{};
+  for (unsigned dice = 0; dice < all.size(); ++dice) {
+    all[dice].choice =
+        std::array{Choice::any, Choice::fresh, Choice::recent, Choice::same, Choice::zero}[std::bit_width(dice & 15)];
+    all[dice].value = std::array{ValueKind::uniform, ValueKind::small, ValueKind::corner}[std::bit_width(dice >> 4)];
+  }
+  return all;
+}();
+
+OperandDraft draft_operand(u8 dice, u8 random) {
+  OperandDraft operand = kOperands[dice % kOperands.size()];
+  operand.distance = 1 + (random & 3 & ((dice >> 6) - 1));
+  operand.corner = random >> 4;
   return operand;
 }
 
@@ -48,8 +71,13 @@ bool target_has(const Profile& profile, Kind scenario) {
     case Kind::guarded_fetch: return profile.machine_mode && guards;
     case Kind::halt: return profile.debug.has_value();
     case Kind::self_modify: return profile.isa.has(Ext::zifencei);
-    default: return scenario == Kind::loop || scenario == Kind::hint;
+    default: return scenario == Kind::loop;
   }
+}
+
+bool has_hints(const Op& op) {
+  const bool any_rd = op.rd.mask == 31 && (op.reserved_if_zero & kRd) == 0;
+  return op.action == Action::fence || (op.action == Action::compute && (any_rd || op.hint_if_imm_zero));
 }
 
 Kind home_of(const Op& op) {
@@ -64,7 +92,8 @@ void Drafter::Choices::add(const Op& op) {
   by_size[op.compressed() ? 1 : 0].push_back(op.id);
 }
 
-Drafter::Drafter(const Profile& profile, const Constraints& constraints) : banned_knobs_(constraints.banned_knobs) {
+Drafter::Drafter(const Profile& profile, const Constraints& constraints)
+    : subjects_(profile, constraints), banned_knobs_(constraints.banned_knobs) {
   if (profile.interrupts.empty()) banned_knobs_.add(Knob::interrupt);
   // An NMI overwrites mtval, which a signature takes in.
   if (!profile.nmi_cause || !offers(Knob::interrupt) || constraints.self_checking) banned_knobs_.add(Knob::nmi);
@@ -73,6 +102,7 @@ Drafter::Drafter(const Profile& profile, const Constraints& constraints) : banne
     const bool usable = profile.can_run(op) && !banned(op.name) && (offers(Knob::compressed) || !op.compressed());
     allowed_.push_back(usable && constraints.weights[index_of(home_of(op))] > 0);
     if (usable) ops_[index_of(home_of(op))].add(op);
+    if (allowed_.back() && has_hints(op)) ops_[index_of(Kind::hint)].all.push_back(op.id);
     if (usable && op.cls == Class::jump && op.rd.present()) ops_[index_of(Kind::call)].add(op);
   }
   const float heaviest = *std::ranges::max_element(constraints.weights);
@@ -122,9 +152,10 @@ u16 Drafter::choose_op(const Item& item, u64 favourite, Rng& rng) const {
 
 Packet Drafter::packet(const Recipe& recipe, Rng& rng) const {
   const Recipe allowed = constrained(recipe);
-  std::array<u32, kKindCount> cumulative{};
+  std::array<i32, align_up(kKindCount, 8)> cumulative{};
+  cumulative.fill(std::numeric_limits<i32>::max());
   for (const u32 floor : {0, 1}) {  // a recipe that weighs nothing on offer gets an even mix
-    u32 total = 0;
+    i32 total = 0;
     for (std::size_t kind = 0; kind < kKindCount; ++kind) {
       cumulative[kind] = total += scale_[kind] * (allowed.weights[kind] + floor);
     }
@@ -134,19 +165,23 @@ Packet Drafter::packet(const Recipe& recipe, Rng& rng) const {
   Packet packet{std::vector<Item>(kPacketItems), {allowed[Knob::fetch_stall], allowed[Knob::data_stall]}};
   packet.stalls.longest = rng.chance(allowed[Knob::long_stall]) ? rng.between(4, 24) : rng.between(1, 3);
   const u64 favourite = rng.next();
-  Dice dice(rng);
+  const Dice dice(allowed);
   for (Item& item : packet.items) {
     item.seed = rng.next();
-    const auto draw = static_cast<u32>(rng.below(cumulative.back()));
-    item.kind = static_cast<Kind>(std::ranges::count_if(cumulative, [&](u32 sum) { return sum <= draw; }));
-    for (std::size_t knob = 0; knob <= index_of(Knob::focus); ++knob) {
-      if (knob % 8 == 0) dice.refill();
-      item.twists |= (dice.roll(allowed.knobs[knob]) ? 1U : 0U) << knob;
-    }
+    const auto draw = static_cast<i32>(rng.below(cumulative[kKindCount - 1]));
+    i32 below = 0;
+    for (const i32 sum : cumulative) below += sum <= draw ? 1 : 0;
+    item.kind = static_cast<Kind>(below);
+    const Dice::Throw thrown = dice.roll(rng);
+    const u64 random = rng.next();
+    item.twists = thrown[0] | thrown[1] << 8;
     item.op = choose_op(item, favourite, rng);
-    item.a = draft_operand(allowed, Knob::dependent, dice);
-    item.b = draft_operand(allowed, Knob::dependent, dice);
-    item.d = draft_operand(allowed, Knob::overwrite, dice);
+    item.a = draft_operand(thrown[2], random);
+    item.b = draft_operand(thrown[3], random >> 8);
+    item.d = draft_operand(thrown[4], random >> 16);
+    item.source = static_cast<Class>((random >> 24) % kClassCount);
+    item.line = subjects_.line(random >> 32);
+    item.subject = subjects_.draw(item.kind, item.has(Knob::compressed), rng);
   }
   return packet;
 }

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "gen/constraints.hpp"
-#include "profile/profile.hpp"
+#include "gen/subjects.hpp"
 #include "program/schedule.hpp"
 
 namespace rvscout {
 
 enum class ValueKind : u8 { uniform, corner, small };
+constexpr unsigned kCorners = 16;
 
 // How one register operand or immediate is chosen.
 struct OperandDraft {
@@ -18,13 +19,18 @@ struct OperandDraft {
   Choice choice = Choice::any;
   ValueKind value = ValueKind::uniform;  // of a new value or an immediate
   u8 distance = 1;                       // recent: how many instructions back
+  u8 corner = 0;                         // which one, if the value is a corner case
 };
 
 struct Item {
   u64 seed = 0;    // of every remaining choice
   u16 twists = 0;  // the per-item knobs that came up
-  u16 op = 0;      // for a class, and for a call
+  u16 op = 0;      // for a class, a call and a hint
+  // A CSR's number, an illegal instruction's bits, or a PMP entry's number above its configuration byte.
+  u32 subject = 0;
   Kind kind{};
+  u8 line = 0;     // of the interrupt, if it has one
+  Class source{};  // of the instruction that delivers an address or a CSR's value, if that is `recent`
   OperandDraft a;  // rs1
   OperandDraft b;  // rs2 or the immediate
   OperandDraft d;
@@ -95,6 +101,7 @@ class Drafter {
   [[nodiscard]] Recipe constrained(Recipe recipe) const;
   [[nodiscard]] u16 choose_op(const Item& item, u64 favourite, Rng& rng) const;
 
+  Subjects subjects_;
   std::array<Choices, kKindCount> ops_;
   std::array<u32, kKindCount> scale_{};
   std::vector<bool> allowed_;

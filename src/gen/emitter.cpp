@@ -98,13 +98,16 @@ void Emitter::run() {
 
 void Emitter::emit_bits(u32 bits) {
   reserve(4);
+  hart.expect(bits);
   place(bits);
   if (step().trap && instruction_size(bits) == 2) advance(2);  // the handler resumes four bytes on
-  run();
+  if (hart.pc() != cursor()) run();
 }
 
 void Emitter::transfer(const Instruction& instruction, Region destination) {
-  place(instruction.encode());
+  const u32 bits = instruction.encode();
+  hart.expect(bits);
+  place(bits);
   space.release(std::exchange(extent_, destination));
   step();
   run();

@@ -13,7 +13,7 @@ Recipe Recipe::swarm(Rng& rng) {
   // One draw serves each field: its low byte says whether the field is on, and the next how much.
   const auto draw = [&](Odds on, unsigned highest) {
     const u64 bits = rng.next();
-    return static_cast<u8>((bits & 0xff) < on ? (bits >> 8 & 0xff) * (highest + 1) >> 8 : 0);
+    return static_cast<u8>(((bits >> 8 & 0xff) * (highest + 1) >> 8) * static_cast<u64>((bits & 0xff) < on));
   };
   Recipe recipe;
   const auto kept = static_cast<Odds>(rng.between(32, 192));

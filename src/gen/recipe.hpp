@@ -87,6 +87,7 @@ constexpr auto kKnobs = std::to_array<KnobInfo>({
     {"data_stall", 64, 255},  {"long_stall", 32, 128}, {"vectored", 128, 255}, {"nested", 128, 255},
     {"nmi", 64, 160},         {"reset", 16, 48},
 });
+constexpr std::size_t kTwistCount = index_of(Knob::focus) + 1;  // the knobs that are drawn for each item
 constexpr std::size_t kKnobCount = kKnobs.size();
 static_assert(kKnobCount == index_of(Knob::reset) + 1);
 

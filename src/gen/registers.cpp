@@ -38,7 +38,7 @@ u8 Registers::source(u32 allowed, OperandDraft draft, u8 other, Rng& rng) {
     // Early in a program few registers have values, and all operands would be the same.
     const bool scarce = std::popcount(readable()) < 5 || candidates == 0;
     if ((draft.choice == Choice::fresh || scarce) && (allowed & spare()) != 0) {
-      return load(allowed, draw_value(draft.value, emitter_.program.xlen, rng), rng);
+      return load(allowed, draw_value(draft, emitter_.program.xlen, rng), rng);
     }
     if (candidates == 0) return kNoRegister;
     reg = rng.pick_bit(candidates);

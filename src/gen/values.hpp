@@ -8,10 +8,10 @@
 namespace rvscout {
 
 // Zero-extended from `width` bits.
-u64 draw_value(ValueKind kind, unsigned width, Rng& rng);
+u64 draw_value(OperandDraft draft, unsigned width, Rng& rng);
 
 // A value that the op's immediate can hold and that makes neither a hint nor a reserved encoding.
-i64 draw_immediate(ValueKind kind, const Format& format, Rng& rng);
+i64 draw_immediate(OperandDraft draft, const Format& format, Rng& rng);
 
 struct Solution {
   u64 a = 0;

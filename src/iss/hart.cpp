@@ -36,13 +36,15 @@ void Hart::restore(const HartState& state) {
 }
 
 const Step& Hart::step() {
-  step_ = {};
+  // g++ would clear a step with a string instruction, which takes as long as all the rest.
+  step_ = blank_;
   step_.pc = pc_;
   step_.mode = mode_;
   stepped_ = csrs_.stepping();
   if (fetch()) {
-    step_.instruction = set_.decode(step_.bits);
-    step_.next_pc = (pc_ + instruction_size(step_.bits)) & mask_;
+    step_.instruction = upcoming();
+    step_.bits = expected_bits_;
+    step_.next_pc = (pc_ + instruction_size(expected_bits_)) & mask_;
     if (step_.instruction.op != nullptr) {
       execute();
     } else {
@@ -55,10 +57,8 @@ const Step& Hart::step() {
 
 // Each half of an instruction is fetched, and may fault, on its own.
 inline bool Hart::fetch() {
-  const auto word = static_cast<u32>(memory_.read(pc_, 4));
-  const unsigned size = instruction_size(word);
   if (!fetch_window_.contains(pc_, 4)) [[unlikely]] {
-    for (unsigned offset = 0; offset < size; offset += 2) {
+    for (unsigned offset = 0; offset < instruction_size(bits_at(pc_)); offset += 2) {
       const u64 address = (pc_ + offset) & mask_;
       if (fetch_allowed(address)) continue;
       // If both halves lie in words that fault, `mtval` may name either.
@@ -73,7 +73,6 @@ inline bool Hart::fetch() {
   } else {
     step_.fetch_rule = fetch_window_rule_;
   }
-  step_.bits = word & (bit(8 * size) - 1);
   step_.fetched = true;
   return true;
 }
@@ -231,7 +230,7 @@ void Hart::access_csr() {
   const Action action = instruction.op->action;
   const u16 number = step_.csr();
   const u64 immediate = instruction.imm >> 12;
-  const bool writes = action == Action::csr_write || instruction.rs1 != 0 || immediate != 0;
+  const bool writes = step_.writes_csr();
   if (!csrs_.permits(number, writes, mode_)) return raise(Cause::illegal_instruction, step_.bits);
 
   const Csrs::Value old = csrs_.read(number);
@@ -243,7 +242,7 @@ void Hart::access_csr() {
   step_.unknown = step_.rd != 0 ? old.unknown : 0;
   if (!writes) return;
   csrs_.modify(number, action, operand);
-  fetch_window_ = {};
+  if (csr::is_pmpcfg(number) || csr::is_pmpaddr(number)) fetch_window_ = {};
 }
 
 void Hart::execute_system() {
@@ -273,7 +272,7 @@ void Hart::execute_system() {
 void Hart::return_from_trap() {
   step_.next_pc = csrs_[csr::mepc];
   mode_ = csrs_.leave_trap();
-  fetch_window_ = {};
+  if (mode_ == Mode::user) fetch_window_ = {};
   if (const auto saved = std::exchange(before_nmi_, std::nullopt)) {
     csrs_.write(csr::mepc, (*saved)[0]);
     csrs_.write(csr::mcause, (*saved)[1]);

@@ -36,6 +36,9 @@ struct Step {
   u8 data_rule = 0;
 
   [[nodiscard]] u16 csr() const { return instruction.imm & 0xfff; }
+  [[nodiscard]] bool writes_csr() const {
+    return instruction.op->action == Action::csr_write || instruction.rs1 != 0 || instruction.imm >> 12 != 0;
+  }
 };
 
 // What a load gives, from memory or from one of the profile's devices.
@@ -65,6 +68,24 @@ class Hart : public HartState {
 
   // Executes the next instruction. The result is valid until the next call.
   const Step& step();
+
+  // The bits in memory, whether or not they may be fetched.
+  [[nodiscard]] u32 bits_at(u64 address) {
+    const auto word = static_cast<u32>(memory_.read(address, 4));
+    return word & (0xffff | -(word & word >> 1 & 1));
+  }
+  // The instruction at the PC. It is decoded once, however often it is asked for.
+  [[nodiscard, gnu::always_inline]] Instruction upcoming() {
+    const u32 bits = bits_at(pc_);
+    return bits == expected_bits_ ? expected_ : expect(bits);
+  }
+  // Decodes the bits that will most likely run next. A wrong guess costs only time.
+  [[gnu::always_inline]] Instruction expect(u32 bits) {
+    const Instruction instruction = set_.decode(bits);
+    expected_bits_ = bits;
+    expected_ = instruction;
+    return instruction;
+  }
 
   void restore(const HartState& state);
 
@@ -112,6 +133,9 @@ class Hart : public HartState {
   u64 mask_;
   std::vector<Region> bus_errors_;
   Step step_;
+  Step blank_;
+  u32 expected_bits_ = 0;
+  Instruction expected_ = set_.decode(0);
 
   // Addresses around the last fetch where fetching is known to succeed, under the same rule.
   Region fetch_window_;

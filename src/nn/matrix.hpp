@@ -11,9 +11,9 @@ using ConstView = Eigen::Ref<const Matrix>;
 using Vector = Eigen::VectorXf;
 using Index = Eigen::Index;
 
-// These add a product to `sum`, through oneDNN, which picks its vector instructions at run time.
-void add_product(View sum, const ConstView& a, const ConstView& b);     // a b
-void add_product_tn(View sum, const ConstView& a, const ConstView& b);  // a' b
-void add_product_nt(View sum, const ConstView& a, const ConstView& b);  // a b'
+// These go through oneDNN, which picks its vector instructions at run time.
+void add_product(View sum, const ConstView& a, const ConstView& b);         // a b
+void set_product_tn(View product, const ConstView& a, const ConstView& b);  // a' b
+void add_product_nt(View sum, const ConstView& a, const ConstView& b);      // a b'
 
 }  // namespace rvscout::nn

@@ -32,10 +32,15 @@ constexpr std::size_t kPartCount = 9;
 
 class Network {
  public:
+  // What the layers remember. An empty one stands for zeros.
+  using State = Matrix;
+
   Network(const Shape& shape, Rng& rng);
 
-  // Sequences start from a zero state. The result is valid until the next call.
-  const Matrix& forward(const ConstView& inputs, Index batch);
+  // Every sequence starts from `start`. The result is valid until the next call.
+  const Matrix& forward(const ConstView& inputs, Index batch, const State& start = {});
+  // At the end of one of the last `forward`'s sequences.
+  [[nodiscard]] State state_after(Index sequence) const;
   // The loss's gradient in the weights, from its gradient in the last `forward`'s result.
   const Vector& backward(const ConstView& inputs, const ConstView& d_outputs);
 
@@ -50,10 +55,10 @@ class Network {
     Index columns = 0;
   };
 
-  // The rows of step t. States have a block of zeros in front, so theirs are those before the step.
+  // The rows of step t. States have the start in front, so theirs are those before the step.
   [[nodiscard]] auto at(Matrix& matrix, Index t) const { return matrix.middleRows(t * batch_, batch_); }
+  [[nodiscard]] bool has_state(Index t) const { return t != 0 || !fresh_; }
   void start_sum(Matrix& sum, const ConstView& inputs, Part factor, Part bias);
-  void start_state(Matrix& state) const;
   void finish_sum(const Matrix& d_sum, const ConstView& inputs, Part factor, Part bias);
   void forward_gru(const ConstView& inputs);
   void forward_lstm();
@@ -64,13 +69,14 @@ class Network {
   std::array<Extent, kPartCount> extents_;
   Index batch_ = 0;
   Index steps_ = 0;
+  bool fresh_ = true;
 
   Matrix gru_gates_, gru_reset_state_, gru_state_;
   Matrix lstm_gates_, lstm_cell_, lstm_squashed_, lstm_state_;
   Matrix outputs_;
 
   Vector gradient_;
-  Matrix d_gates_, d_gru_state_, d_lstm_state_, d_carried_;
+  Matrix d_gru_gates_, d_lstm_gates_, d_gru_state_, d_lstm_state_, d_carried_;
 };
 
 }  // namespace rvscout::nn

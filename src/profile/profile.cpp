@@ -63,8 +63,9 @@ bool Profile::result_is_open(u32 bits) const {
 }
 
 bool Profile::is_avoided(u32 bits) const {
-  return std::ranges::any_of(
-      waivers, [&](const Waiver& waiver) { return waiver.matches(set_->decode(bits).op, "trap", Terms(bits)); });
+  return std::ranges::any_of(waivers, [&](const Waiver& waiver) {
+    return waiver.steers() && waiver.matches(set_->decode(bits).op, "trap", Terms(bits));
+  });
 }
 
 void Profile::put_csr(const CsrSpec& spec) {

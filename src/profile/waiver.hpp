@@ -69,7 +69,7 @@ struct Waiver {
   std::vector<Condition> conditions;      // all must hold
 
   // The model cannot follow a core that traps differently, so such cases are not generated.
-  [[nodiscard]] bool steers() const { return field.empty() || field == "trap"; }
+  [[nodiscard]] bool steers() const { return field.empty() || field == std::string_view("trap"); }
 
   // `op` is null for an illegal instruction.
   [[nodiscard]] bool concerns(const Op* op) const {

@@ -87,7 +87,7 @@ void write_ports(const fs::path& dir, const Rtl& rtl) {
 
 }  // namespace
 
-std::vector<std::string> verilator_command(const Rtl& rtl) {
+std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage) {
   // Flattening gives each instance counters of its own.
   std::vector<std::string> command{"verilator",
                                    "--cc",
@@ -111,6 +111,7 @@ std::vector<std::string> verilator_command(const Rtl& rtl) {
   for (const std::string& dir : rtl.include_dirs) command.push_back("-I" + dir);
   for (const std::string& define : rtl.defines) command.push_back("-D" + define);
   for (const std::string& parameter : rtl.parameters) command.push_back("-G" + parameter);
+  if (coverage) command.emplace_back("--coverage");
   command.insert(command.end(), rtl.verilator_args.begin(), rtl.verilator_args.end());
   for (const std::string& file : rtl.files)
     command.push_back(file.starts_with('-') || file.starts_with('+') ? "./" + file : file);
@@ -136,14 +137,13 @@ Built build_model(const Rtl& rtl, bool exact_counts) {
     if (!fs::is_regular_file(built.root / file)) throw InputError("{}: no such file", (built.root / file).string());
   }
   const fs::path harness = unpack_embedded("harness/") / "harness";
-  std::vector<std::string> command = verilator_command(rtl);
-  command.emplace_back("--coverage");
+  std::vector<std::string> command = verilator_command(rtl, true);
 
   // A family is one command line. Only Verilator can tell which files that reads, so the list from
   // the family's last build is kept, and a model is found by the contents of those files.
   const fs::path family = cache_dir() / "models" /
-                          digest(fmt::format("{}\n{}\n{}\n{}\n{}", exact_counts, built.verilator, harness.string(),
-                                             compile_recipe(), fmt::join(command, "\n")));
+                          digest(fmt::format("{}\n{}\n{}\n{}\n{}", exact_counts ? 0 : fast::kRevision, built.verilator,
+                                             harness.string(), compile_recipe(), fmt::join(command, "\n")));
   const fs::path listing = family / "files";
   fs::path note;
   const auto cached = [&] {
@@ -164,8 +164,8 @@ Built build_model(const Rtl& rtl, bool exact_counts) {
   write_file(listing, files_read(scratch));
   if (!cached()) {
     write_ports(scratch, rtl);
-    if (const auto place = exact_counts ? std::nullopt : fast::rewrite_model(scratch)) {
-      write_file(note, built.slow_because = "the fast path does not understand " + *place);
+    if (const auto why = exact_counts ? std::nullopt : fast::rewrite_model(scratch, built.verilator)) {
+      write_file(note, built.slow_because = "the fast path is off, as " + *why);
     }
     const fs::path include = fs::path(ask_verilator({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
     fs::rename(compile_model(scratch, harness, include, built.verilator), built.library);

@@ -16,9 +16,8 @@ struct Built {
 // Throws InputError if Verilator refuses the RTL, and ToolError if anything else fails.
 Built build_model(const Rtl& rtl, bool exact_counts);
 
-// What Verilator is told about the design, less any coverage options. Paths are relative to the
-// root of the sources.
-std::vector<std::string> verilator_command(const Rtl& rtl);
+// What Verilator is told about the design. Paths are relative to the root of the sources.
+std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage);
 
 // The ports in a model's header.
 struct PortDeclaration {

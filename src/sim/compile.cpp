@@ -95,7 +95,7 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 
 }  // namespace
 
-std::string compile_recipe() { return fmt::format("1 {} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
+std::string compile_recipe() { return fmt::format("{} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
 
 fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
                        const std::string& version) {

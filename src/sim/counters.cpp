@@ -46,8 +46,7 @@ u64 gather(const Record& first, unsigned length) {
     return word;
   }
   std::memcpy(&word, first.data, sizeof word);
-  constexpr u64 kPackBytes = 0x0102040810204080;
-  return (first.bits == 1 ? word >> first.bit : word * kPackBytes >> 56) & low_mask(length);
+  return (first.bits == 1 ? word >> first.bit : pack_flags(word)) & low_mask(length);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "base/rng.hpp"
 #include "base/text.hpp"
+#include "gen/subjects.hpp"
 #include "isa/assembly.hpp"
 #include "isa/csr.hpp"
 #include "support/support.hpp"
@@ -11,8 +12,6 @@ namespace rvscout {
 namespace {
 
 constexpr std::string_view kKnownToBinutils = "imac_zicsr_zifencei_zba_zbb_zbc_zbs";
-
-u32 random_form(const Op& op, Rng& rng) { return op.match | (rng.next() & ~op.mask & low_mask(8 * op.size)); }
 
 void append(std::string& bytes, u32 bits) {
   bytes.append(reinterpret_cast<const char*>(&bits), instruction_size(bits));
@@ -28,7 +27,7 @@ void expect_same_bits(const std::string& isa, const Words& assembler) {
     int forms = 0;
     for (int tries = 0; tries < 100'000 && forms < 60; ++tries) {
       // A fence can be written only with its reserved fields zero.
-      const u32 bits = random_form(op, rng) & (op.cls == Class::fence ? op.mask | op.imm.insert(-1) : ~0U);
+      const u32 bits = random_operands(op, rng) & (op.cls == Class::fence ? op.mask | op.imm.insert(-1) : ~0U);
       // LLVM refuses the names of CSRs that only RV32 has.
       const bool high_half =
           op.cls == Class::csr && (csr::name(bits >> 20).ends_with('h') || csr::is_pmpcfg(bits >> 20));
@@ -79,7 +78,7 @@ TEST_P(ByXlen, RefusesWhatWeCallIllegal) {
   Rng rng(3);
   for (const Op& op : set.ops()) {
     for (unsigned flipped = 2; flipped < 32 && !op.compressed(); ++flipped) {
-      const u32 bits = random_form(op, rng) ^ 1U << flipped;
+      const u32 bits = random_operands(op, rng) ^ 1U << flipped;
       if ((bits & 0x1f) != 0x1f) words.push_back(bits);
     }
   }

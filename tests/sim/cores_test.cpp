@@ -5,10 +5,6 @@
 namespace rvscout {
 namespace {
 
-std::string name_of(const testing::TestParamInfo<std::string>& test) {
-  return test.param == "ibex-max" ? "ibex_max" : test.param;
-}
-
 class BuiltIn : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Core, BuiltIn, testing::Values("ibex", "cv32e40p", "vexriscv", "serv"), name_of);
 

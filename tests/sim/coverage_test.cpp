@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "gen/generator.hpp"
+#include "sim/fast/rewrite.hpp"
 #include "sim/testbench.hpp"
 #include "stock_model.hpp"
 #include "support/support.hpp"
@@ -55,9 +56,8 @@ bool may_be_overcounted(const Point& point) {
 }
 
 class Cores : public testing::TestWithParam<std::string> {};
-INSTANTIATE_TEST_SUITE_P(Coverage, Cores, testing::Values("demo", "picorv32"),
-                         [](const auto& test) { return test.param; });
-INSTANTIATE_TEST_SUITE_P(LongCoverage, Cores, testing::Values("ibex"), [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Coverage, Cores, testing::Values("demo", "picorv32"), name_of);
+INSTANTIATE_TEST_SUITE_P(LongCoverage, Cores, testing::Values("ibex"), name_of);
 
 TEST_P(Cores, ExactCountsEqualVerilatorCoverages) {
   constexpr int kPrograms = 6;
@@ -88,7 +88,29 @@ TEST_P(Cores, ExactCountsEqualVerilatorCoverages) {
   EXPECT_LE(initial, theirs.size() / 100);
 }
 
-TEST_P(Cores, FastPathHitsTheSamePointsInEveryPacket) {
+class FastPath : public Cores {};
+INSTANTIATE_TEST_SUITE_P(Coverage, FastPath, testing::Values("demo", "picorv32"), name_of);
+INSTANTIATE_TEST_SUITE_P(LongCoverage, FastPath, testing::Values("ibex", "ibex-max", "cv32e40p", "vexriscv", "serv"),
+                         name_of);
+
+TEST(Coverage, AnUnknownVerilatorKeepsItsOwnCounters) {
+  const Scratch scratch;
+  for (const char* version : {"Verilator 5.054 2026-11-01", "Verilator 4.228", "Verilator"}) {
+    EXPECT_THAT(fast::rewrite_model(scratch / "", version), testing::Optional(HasSubstr("tested with Verilator")));
+  }
+}
+
+TEST(Coverage, CodeThatIsNotUnderstoodIsLeftAlone) {
+  const Scratch scratch;
+  const std::string source = "void f(Vtop___024root* vlSelf) {\n    vlSymsp->__Vcoverage[3] += 2;\n}\n";
+  scratch.write("Vtop___024root.h", "\nclass Vtop___024root {\n    // INTERNAL VARIABLES\n};\n");
+  scratch.write("Vtop___024root__0.cpp", source);
+  EXPECT_THAT(fast::rewrite_model(scratch / "", "Verilator 5.020"),
+              testing::Optional(HasSubstr("__0.cpp, statement 2")));
+  EXPECT_EQ(scratch.read("Vtop___024root__0.cpp"), source);
+}
+
+TEST_P(FastPath, HitsTheSamePointsInEveryPacket) {
   const Target target = load_target(GetParam());
   const Simulated exact(target, true, 40);
   const Simulated fast(target, false, 40);

@@ -44,6 +44,11 @@ class Scratch {
   fs::path dir_;
 };
 
+// A built-in target's name, as a test may have it.
+inline std::string name_of(const testing::TestParamInfo<std::string>& test) {
+  return test.param == "ibex-max" ? "ibex_max" : test.param;
+}
+
 bool on_path(const std::string& program);
 
 // Fails the test unless `from` occurs.

@@ -4,10 +4,10 @@
 
 #include <bit>
 
+#include "base/text.hpp"
+
 namespace rvscout::fast {
 namespace {
-
-bool mentions(std::string_view text, std::string_view word) { return text.find(word) != std::string_view::npos; }
 
 bool skip(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -119,22 +119,15 @@ std::optional<Block> read_block(std::span<const std::string_view> lines, std::st
   Block block;
   const std::string head = next_statement(lines, block.lines);
   if (!head.ends_with(") {")) return std::nullopt;
-  block.condition = head.substr(3, head.size() - 5);
   const bool toggles = mentions(head, kShadowMark);
   std::vector<std::string> body;
   for (std::string statement; (statement = next_statement(lines, block.lines)) != "}";) {
-    if (!statement.ends_with(';')) return std::nullopt;
-    if (const auto counter = counter_increment(statement, array); counter && !toggles) {
-      block.counters.push_back(*counter);
-    } else if (!toggles && !statement.starts_with("VL_COV_TOGGLE") && !statement.starts_with("__Vtemp") &&
-               body.empty()) {
-      return std::nullopt;
-    } else {
-      body.push_back(std::move(statement));
-    }
+    const bool belongs =
+        toggles || !body.empty() || statement.starts_with("VL_COV_TOGGLE") || statement.starts_with("__Vtemp");
+    if (!statement.ends_with(';') || !belongs) return std::nullopt;
+    body.push_back(std::move(statement));
   }
-  if (body.empty()) return block;
-  return block.counters.empty() && read_toggles(body, array, block) ? std::optional(block) : std::nullopt;
+  return read_toggles(body, array, block) ? std::optional(block) : std::nullopt;
 }
 
 }  // namespace rvscout::fast

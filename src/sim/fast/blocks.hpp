@@ -15,13 +15,10 @@ struct Watch {
   u32 counter = 0;  // of the lowest bit
 };
 
-// `if (CONDITION) { ... }`, with no `else`, that does nothing but count.
+// `if (CONDITION) { ... }`, in which Verilator compares a signal with its last value, counts the
+// toggles, and keeps the new value.
 struct Block {
   std::size_t lines = 0;
-  // A line, branch or expression point.
-  std::string condition;
-  std::vector<u32> counters;
-  // Toggles: Verilator compares a signal with its last value, counts, and keeps the new value.
   std::string preamble;  // statements that the values need
   std::vector<Watch> watches;
   bool two_way = false;  // each bit has a counter for falling, and then one for rising

@@ -69,17 +69,16 @@ class Rewriter {
     (pieces_->back().text += text) += '\n';
   }
 
-  std::string flag(u32 counter) { return fmt::format("vlSelf->marks.flags[{}]", layout_.flag(counter)); }
-
   bool add_line(std::string_view line) {
     const std::string_view statement = line.substr(indent_of(line));
     if (statement.starts_with('}')) close_segments([&](const Segment& each) { return each.indent > indent_of(line); });
     if (const auto counter = counter_increment(statement, array_)) {
-      append(flag(*counter) + " = 1;");
+      // The branch stays: setting flags without one reads them too, which some processors do slowly.
+      append(fmt::format("vlSelf->marks.flags[{}] = 1;", layout_.flag(*counter)));
       return true;
     }
     append(line);
-    const auto has = [&](std::string_view word) { return line.find(word) != std::string_view::npos; };
+    const auto has = std::bind_front(mentions, line);
     // Functions that the RTL makes public, or exports through the DPI, reach the model in other ways.
     if (indent_of(line) == 0 && line.ends_with(") {") && !has("vlSelf")) {
       if (has("(Vtop__Syms*")) append("auto* const vlSelf = &vlSymsp->TOP;");
@@ -89,12 +88,6 @@ class Rewriter {
   }
 
   bool add_block(const Block& block, std::size_t indent) {
-    if (block.watches.empty()) {
-      std::string text = fmt::format("{{ const bool hit = {};", block.condition);
-      for (const u32 counter : block.counters) text += flag(counter) + " |= hit;";
-      append(text + "}");
-      return true;
-    }
     // Verilator would see a bit change and change back, so we must look in between.
     const std::size_t open = segments_.size();
     close_segments([&](const Segment& each) { return each.counters.contains(block.watches[0].counter); });
@@ -147,12 +140,18 @@ class Rewriter {
 
 }  // namespace
 
-std::optional<std::string> rewrite_model(const fs::path& dir) {
+std::optional<std::string> rewrite_model(const fs::path& dir, std::string_view verilator) {
+  // As in "Verilator 5.006 2023-01-22". Versions have three decimals, so they compare as text.
+  const auto words = split(verilator, " ");
+  if (words.size() < 2 || words[1] < kOldestVerilator || words[1] > kNewestVerilator) {
+    return fmt::format("it is tested with Verilator {} to {}", kOldestVerilator, kNewestVerilator);
+  }
   const fs::path header_path = dir / fmt::format("{}.h", kRoot);
   std::string header = read_file(header_path);
   const std::size_t type = header.find("\nclass ");
   const std::size_t members = header.find("    // INTERNAL VARIABLES");
-  if (type == std::string::npos || members == std::string::npos) return header_path.filename();
+  if (type == std::string::npos || members == std::string::npos)
+    return fmt::format("it does not understand {}.h", kRoot);
   const bool own_counters = header.find(" __Vcoverage[") != std::string::npos;
   Rewriter rewriter(own_counters ? "vlSelf->__Vcoverage" : "vlSymsp->__Vcoverage");
 
@@ -163,9 +162,9 @@ std::optional<std::string> rewrite_model(const fs::path& dir) {
   }
   for (const fs::path& source : sources) {
     if (const auto line = rewriter.read(source))
-      return fmt::format("{}, statement {}", source.filename().string(), *line);
+      return fmt::format("it does not understand {}, statement {}", source.filename().string(), *line);
   }
-  if (!rewriter.layout().consistent()) return "a toggle that is counted in two ways";
+  if (!rewriter.layout().consistent()) return "a toggle is counted in two ways";
   rewriter.write(dir);
   header.insert(members, "    RvscoutMarks marks;\n");
   write_file(header_path, header.insert(type + 1, "#include \"marks.hpp\"\n" + rewriter.layout().declaration()));
