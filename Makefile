@@ -1,5 +1,5 @@
 # Each target first installs what it needs.
-.PHONY: all run test test-full lint bench
+.PHONY: all run test test-full lint bench bench-bugs
 
 all:
 	@scripts/install.sh build
@@ -28,3 +28,8 @@ bench:
 	cmake --preset test
 	cmake --build --preset test
 	build/venv/bin/python bench/speed.py
+
+bench-bugs: all
+	@scripts/install.sh test bugs
+	@scripts/venv.sh peers
+	build/venv/bin/python bench/bugs.py

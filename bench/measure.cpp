@@ -84,11 +84,11 @@ Json measure_network(nn::Index batch) {
 
 // The whole loop with one worker. A `length` of 0 means the programs that `run` makes.
 double loop_speed(const Target& target, bool exact, u64 length, u64 cycles, Recording& recording) {
-  Model model(build_model(target.rtl, exact));
+  Model model(build_model(target.rtl, exact ? Flavour::exact : Flavour::fast));
   Testbench testbench(target, model, {exact});
   Generator generator(target.profile, target.constraints);
   Tally tally(testbench.points(), {});
-  const auto strategy = make_strategy("swarm", {target.profile.set(), generator.drafter(), tally}, kSeed);
+  const auto strategy = make_strategy("swarm", {target.profile, generator.drafter(), tally}, kSeed);
   u64 index = 0;
   const auto run_one = [&] {
     const Program& program =
@@ -108,7 +108,7 @@ Json measure_simulation(const std::string& name, const std::vector<u64>& lengths
   constexpr u64 kReplayedCycles = 200'000;
   const Target target = load_target(name);
   obtain_sources(target.rtl);
-  Json result{{"build", seconds_of([&] { build_model(target.rtl, false); })}};
+  Json result{{"build", seconds_of([&] { build_model(target.rtl, Flavour::fast); })}};
   std::optional<StockModel> stock;
   result["stock_build"] = seconds_of([&] { stock.emplace(target.rtl, true, dir / "stock"); });
   const StockModel bare(target.rtl, false, dir / "bare");

@@ -42,6 +42,8 @@ struct Api {
   const char* (*output)();
   // Where it stopped running, as file:line.
   const char* (*place)();
+  // On a model with a trace: from the next restart, writes each evaluation to an FST file. Null closes it.
+  void (*dump_to)(const char* path);
 };
 
 }  // namespace rvscout::harness

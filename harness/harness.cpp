@@ -11,6 +11,9 @@
 #include "Vtop__Syms.h"
 #include "abi.hpp"
 #include "hooks.hpp"
+#if VM_TRACE
+#include "verilated_fst_c.h"
+#endif
 
 void Vtop___024root___eval_static(Vtop___024root*);
 void Vtop___024root___eval_initial(Vtop___024root*);
@@ -47,7 +50,7 @@ using Records = std::unordered_map<const void*, Record>;
 Records marked_records(Vtop___024root* vlSelf) {
   Vtop__Syms* vlSymsp = vlSelf->vlSymsp;
   RvscoutMarks& marks = vlSelf->marks;
-  Records records(std::size(kMarks));
+  Records records(sizeof kMarks / sizeof(Mark));
   for (const Mark& mark : kMarks) {
     auto* bytes = reinterpret_cast<std::uint8_t*>(mark.kind == Mark::rose ? marks.rose : marks.fell);
     records[&COUNTERS[mark.counter]] = mark.kind == Mark::flag
@@ -60,6 +63,27 @@ void clear_marks() { state.top->rootp->marks.clear(); }
 #else
 Records marked_records(Vtop___024root* /*root*/) { return {}; }
 void clear_marks() {}
+#endif
+
+#if VM_TRACE
+std::string waves_path;
+VerilatedFstC* waves = nullptr;
+
+void dump_to(const char* path) {
+  if (waves != nullptr) std::exchange(waves, nullptr)->close();
+  waves_path = path != nullptr ? path : "";
+}
+void dump() {
+  if (waves_path.empty()) return;
+  if (waves == nullptr) {
+    state.top->trace(waves = new VerilatedFstC, 99);
+    waves->open(waves_path.c_str());
+  }
+  waves->dump(state.context->time());
+}
+#else
+void dump_to(const char* /*path*/) {}
+void dump() {}
 #endif
 
 void end(Status status, const char* file, int line, const char* why) {
@@ -99,6 +123,7 @@ const Port* open(PointListener listener, void* self) {
   state = {};  // the library may have stayed loaded since an earlier use
   state.context = new VerilatedContext;
   state.context->threads(1);
+  state.context->traceEverOn(VM_TRACE);
   state.context->randReset(2);
   state.context->randSeed(1);
   state.context->commandArgs(0, static_cast<const char**>(nullptr));
@@ -131,7 +156,10 @@ const Port* open(PointListener listener, void* self) {
 
 Status eval() {
   state.context->timeInc(1);
-  return guarded([] { state.top->eval_step(); });
+  return guarded([] {
+    state.top->eval_step();
+    dump();
+  });
 }
 
 }  // namespace
@@ -178,6 +206,7 @@ const rvscout::harness::Api* rvscout_harness() {
                        eval,
                        clear_marks,
                        [] { return state.output.c_str(); },
-                       [] { return state.place.c_str(); }};
+                       [] { return state.place.c_str(); },
+                       dump_to};
   return &api;
 }

@@ -4,9 +4,11 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build verilator python3-pip libcereal-dev libcli11-dev libdnnl-dev libeigen3-dev
-           libelf-dev libfmt-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev robin-map-dev"
-  [test]="libgtest-dev libgmock-dev binutils-riscv64-unknown-elf qemu-system-misc python3-venv"
-  [lint]="clang-format clang-tidy shellcheck"
+           libelf-dev libfmt-dev liblinear-dev liblz4-dev libpugixml-dev libsqlite3-dev libsqlitecpp-dev
+           libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev robin-map-dev zlib1g-dev"
+  [test]="libgtest-dev libgmock-dev binutils-riscv64-unknown-elf gtkwave qemu-system-misc python3-venv"
+  [bugs]="gcc-riscv64-unknown-elf yosys"
+  [lint]="git clang-format clang-tidy shellcheck"
 )
 
 missing=()

@@ -23,14 +23,15 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/harness ${CMAKE_CURRENT_BINARY_DIR}/inclu
 add_folder(nn base Eigen3::Eigen ${DNNL_LIBRARY} gomp)
 # Without these, the compiler may not turn a square root or a comparison into vector code.
 target_compile_options(nn PUBLIC -fopenmp-simd -fno-math-errno -fno-trapping-math)
-add_folder(strategy gen coverage nn)
+add_folder(strategy gen coverage nn ${LINEAR_LIBRARY})
 add_folder(probe sim)
-add_folder(campaign probe strategy)
-add_folder(report campaign nlohmann_json::nlohmann_json)
+add_folder(campaign probe strategy nlohmann_json::nlohmann_json ${SQLITECPP_LIBRARY} SQLite::SQLite3)
+add_folder(report campaign pugixml::pugixml)
+add_folder(study report)
 
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(rvscout ${commands})
-target_link_libraries(rvscout PRIVATE report CLI11::CLI11)
+target_link_libraries(rvscout PRIVATE study CLI11::CLI11)
 target_compile_definitions(rvscout PRIVATE RVSCOUT_VERSION="${PROJECT_VERSION}")
 
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

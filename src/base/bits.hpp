@@ -29,6 +29,11 @@ constexpr i64 sign_extend(u64 value, unsigned width) { return static_cast<i64>(v
 constexpr u64 align_down(u64 value, u64 alignment) { return value & ~(alignment - 1); }
 constexpr u64 align_up(u64 value, u64 alignment) { return align_down(value + alignment - 1, alignment); }
 
+// A hash for tables whose size is a power of two.
+struct Scramble {
+  std::size_t operator()(u64 key) const { return key * 0x9e3779b97f4a7c15 >> 32; }
+};
+
 // Bit n is byte n, of eight that are each 0 or 1.
 constexpr u8 pack_flags(u64 bytes) { return bytes * 0x0102040810204080 >> 56; }
 

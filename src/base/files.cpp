@@ -33,6 +33,13 @@ void write_file(const fs::path& path, std::string_view bytes) {
   if (!file) throw ToolError("{}: cannot write: {}", path.string(), std::strerror(errno));
 }
 
+bool make_folder(const fs::path& path) {
+  std::error_code error;
+  const bool made = fs::create_directories(path, error);
+  if (error) throw InputError("{}: cannot make the folder: {}", path.string(), error.message());
+  return made;
+}
+
 fs::path cache_dir() {
   if (const char* dir = std::getenv("RVSCOUT_CACHE")) return fs::absolute(dir);
   if (const char* dir = std::getenv("XDG_CACHE_HOME")) return fs::absolute(dir) / "rvscout";

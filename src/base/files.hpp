@@ -19,6 +19,9 @@ std::string read_file(const fs::path& path, u64 limit = u64{1} << 30);
 // Creates missing folders. Throws ToolError unless every byte was written.
 void write_file(const fs::path& path, std::string_view bytes);
 
+// Makes the folder that the user named. Returns whether it is new. Throws InputError.
+bool make_folder(const fs::path& path);
+
 // Where built models and downloaded cores live: $RVSCOUT_CACHE, or the user's cache folder.
 fs::path cache_dir();
 

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <cctype>
@@ -30,6 +31,34 @@ std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+bool matches_pattern(std::string_view pattern, const std::string& text) {
+  std::string glob;
+  for (const char letter : pattern) (glob += letter == '[' || letter == '?' || letter == '\\' ? "\\" : "") += letter;
+  return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+}
+
+std::string counted(u64 count, std::string_view noun) {
+  const std::string digits =
+      count < 1000 ? std::to_string(count) : fmt::format("{},{:03}", counted(count / 1000), count % 1000);
+  return noun.empty() ? digits : fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || mentions("_./+=-", std::string(1, letter));
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted;
+  for (const char letter : word) quoted += letter == '\'' ? R"('\'')" : std::string(1, letter);
+  return fmt::format("'{}'", quoted);
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {

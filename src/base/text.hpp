@@ -14,6 +14,18 @@ inline bool mentions(std::string_view text, std::string_view word) { return text
 
 std::string lower_case(std::string_view text);
 
+// Without the white space around it.
+std::string_view trimmed(std::string_view text);
+
+// In the pattern, `*` stands for any text, and nothing else is special.
+bool matches_pattern(std::string_view pattern, const std::string& text);
+
+// As in "1,024 cycles".
+std::string counted(u64 count, std::string_view noun = "");
+
+// Quoted, if a shell would otherwise change it.
+std::string shell_word(const std::string& word);
+
 // The non-empty pieces between any of the separators.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

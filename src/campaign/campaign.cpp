@@ -1,17 +1,20 @@
 #include "campaign/campaign.hpp"
 
-#include <fmt/core.h>
-
+#include "campaign/finding_folder.hpp"
+#include "coverage/baseline.hpp"
 #include "probe/diagnosis.hpp"
-#include "program/formats.hpp"
-#include "strategy/strategy.hpp"
 
 namespace rvscout {
 namespace {
 
-bool spent(const Budget& budget, const Totals& totals) {
-  return (budget.programs && totals.programs >= *budget.programs) ||
-         (budget.cycles && totals.cycles >= *budget.cycles) || (budget.seconds && totals.seconds >= *budget.seconds);
+// What a simulator that reports only at the end would give.
+void merge_packets(Outcome& outcome) {
+  PacketOutcome whole{outcome.cycles};
+  for (const PacketOutcome& packet : outcome.packets) {
+    whole.hits.words.resize(std::max(whole.hits.words.size(), packet.hits.words.size()));
+    whole.hits.add(packet.hits);
+  }
+  outcome.packets = {std::move(whole)};
 }
 
 }  // namespace
@@ -20,38 +23,75 @@ Campaign::Campaign(const Target& target, Options options)
     : target_(target),
       options_(std::move(options)),
       loader_(target),
-      built_(build_model(target.rtl, options_.testbench.exact_counts)),
+      built_(build_model(target.rtl, options_.testbench.exact_counts ? Flavour::exact : Flavour::fast)),
       model_(built_),
       testbench_(target, model_, options_.testbench),
       tally_(testbench_.points(), apply_scope(target.scope, testbench_.points(), target.rtl.top, built_.root)) {
   unchecked_.waived.resize(target.profile.waivers.size());
+  for (const std::string& path : options_.baselines) tally_.add_baseline(read_baseline(path, tally_.points()));
 }
 
-void Campaign::search(const Search& search, const Listener& listener) {
-  const auto strategy = make_strategy(search.strategy, {target_.profile.set(), loader_.drafter(), tally_}, search.seed);
-  const u64 most = search.budget.programs.value_or(~u64{0});
+bool Campaign::spent() const {
+  const Budget& budget = options_.budget;
+  return (budget.programs && totals_.programs >= *budget.programs) ||
+         (budget.cycles && totals_.cycles >= *budget.cycles) ||
+         (budget.seconds && totals_.seconds >= *budget.seconds) || (budget.until_finding && !findings().empty());
+}
+
+u64 Campaign::late_points() const {
+  const auto half = std::ranges::upper_bound(curve_, totals_.cycles / 2, {}, &Totals::cycles);
+  const u64 by_then = half == curve_.begin() ? tally_.baseline() : half[-1].code + half[-1].functional;
+  return totals_.code + totals_.functional - by_then;
+}
+
+bool Campaign::has_run_dry() const {
+  constexpr u64 kFewestPrograms = 2000;
+  constexpr u64 kPointsForEachLate = 1000;
+  const auto is_late = [&](const Finding& finding) { return finding.first_cycle > totals_.cycles / 2; };
+  return totals_.programs >= kFewestPrograms &&
+         late_points() * kPointsForEachLate <= totals_.code + totals_.functional &&
+         std::ranges::none_of(findings(), is_late);
+}
+
+void Campaign::search(const Search& search, const Stored* earlier, const Listener& listener) {
+  bool goes_on = true;
+  if (earlier != nullptr) {
+    const std::vector<Job> jobs = earlier->jobs(loader_);
+    unsuited_ = earlier->programs.size() - jobs.size();
+    goes_on = check(jobs, listener);
+  }
+  // A run that goes on from another must not repeat it, even with the same seed.
+  const u64 seed = earlier != nullptr ? Rng::stream(search.seed, earlier->cycles).next() : search.seed;
+  strategy_ = make_strategy(search.strategy, {target_.profile, loader_.drafter(), tally_, search.program_cycles}, seed);
+  if (earlier != nullptr && earlier->strategy == search.strategy) strategy_->load(earlier->model);
+  if (!goes_on) return;
+
+  const u64 most = options_.budget.programs.value_or(~u64{0});
   Pool pool(testbench_, loader_, std::min<u64>({options_.jobs, search.window, most}));
-  for (u64 proposed = 0; !spent(search.budget, totals_);) {
-    for (; pool.in_flight() < search.window && proposed < most; ++proposed) pool.submit(strategy->propose());
-    const auto [job, outcome] = pool.take();
+  Rng steering = Rng::stream(seed, 1);
+  while (!spent() && !(options_.budget.is_open() && has_run_dry())) {
+    while (pool.in_flight() < search.window && totals_.programs + pool.in_flight() < most) {
+      Draft draft = strategy_->propose();
+      triage_.steer(draft, steering);
+      pool.submit(std::move(draft));
+    }
+    auto [job, outcome] = pool.take();
+    if (search.whole_programs) merge_packets(outcome);
     count(job, outcome);
-    strategy->observe(std::get<Draft>(job), outcome);
+    strategy_->observe(std::get<Draft>(job), outcome);
     if (!listener(job, outcome)) break;
   }
 }
 
-void Campaign::validate(const std::vector<std::string>& paths) {
-  for (const std::string& path : paths) loader_.load(path);
-}
-
-void Campaign::check(const std::vector<std::string>& paths, const Listener& listener) {
-  Pool pool(testbench_, loader_, std::min<u64>(options_.jobs, paths.size()));
-  for (auto next = paths.begin(); totals_.programs < paths.size();) {
-    while (next != paths.end() && pool.in_flight() < std::size_t{16} * options_.jobs) pool.submit(*next++);
+bool Campaign::check(const std::vector<Job>& jobs, const Listener& listener) {
+  Pool pool(testbench_, loader_, std::min<u64>(options_.jobs, jobs.size()));
+  for (auto next = jobs.begin(); !spent() && (next != jobs.end() || pool.in_flight() != 0);) {
+    while (next != jobs.end() && pool.in_flight() < std::size_t{16} * options_.jobs) pool.submit(*next++);
     const auto [job, outcome] = pool.take();
     count(job, outcome);
-    if (!listener(job, outcome)) break;
+    if (!listener(job, outcome)) return false;
   }
+  return !spent();
 }
 
 void Campaign::count(const Job& job, const Outcome& outcome) {
@@ -60,8 +100,10 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
   const bool may_be_miswired = outcome.failure && outcome.cycles != 0 &&
                                outcome.failure->kind != Failure::Kind::crash &&
                                outcome.failure->kind != Failure::Kind::assertion;
-  if (may_be_miswired && totals_.programs == 0 && !target_.built_in) diagnose(target_, model_);
-  if (outcome.failure) add_finding(job, *outcome.failure);
+  if (may_be_miswired && totals_.programs == 0 && !target_.built_in && options_.diagnoses) diagnose(target_, model_);
+  if (const Finding* finding = outcome.failure ? triage_.add(job, *outcome.failure, totals_.cycles) : nullptr) {
+    write_finding(options_.out / finding->dir, *finding, target_, loader_);
+  }
   u32 fresh = 0;
   for (const PacketOutcome& packet : outcome.packets) fresh += tally_.add(packet.hits);
   tally_.add_exact(outcome.counts);
@@ -72,27 +114,20 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
              std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(),
              tally_.code().covered,
              tally_.functional().covered};
-  if (fresh != 0) curve_.push_back(totals_);
+  if (fresh == 0) return;
+  curve_.push_back(totals_);
+  corpus_.add(job, outcome);
 }
 
-void Campaign::add_finding(const Job& job, const Failure& failure) {
-  const auto known =
-      std::ranges::find(findings_, failure.title, [](const Finding& each) { return each.failure.title; });
-  if (known != findings_.end()) {
-    ++known->count;
-    return;
-  }
-  const Program& program = loader_.load(job);
-  findings_.push_back({failure, fmt::format("findings/{}", findings_.size() + 1), 1, program.body_instructions,
-                       totals_.cycles + failure.cycle});
-  const fs::path dir = options_.out / findings_.back().dir;
-  const std::string* path = std::get_if<std::string>(&job);
-  write_file(dir / "finding.txt", fmt::format("{}: {}\nIn cycle {} of {}.\n\n{}", failure.kind_name(), failure.title,
-                                              failure.cycle, path != nullptr ? *path : "program.elf", failure.detail));
-  if (path != nullptr) return write_file(dir / "program.elf", read_file(*path));
-  for (const FileFormat format : {FileFormat::elf, FileFormat::assembly}) {
-    write_program(program, target_.profile.set(), format, dir / "program");
-  }
+Suite Campaign::distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress) {
+  return rvscout::distil(run.jobs(loader_), tally_, testbench_, loader_, progress);
+}
+
+Stored Campaign::stored(const Search& search) {
+  Stored result{target_.named, search.strategy, totals_.cycles, totals_.code + totals_.functional - tally_.baseline(),
+                strategy_->save()};
+  for (const Corpus::Entry& entry : corpus_.reduce()) result.keep(entry.job, loader_, target_.profile.isa);
+  return result;
 }
 
 }  // namespace rvscout

@@ -4,24 +4,31 @@
 #include <chrono>
 #include <functional>
 
-#include "coverage/tally.hpp"
-#include "sim/pool.hpp"
+#include "campaign/corpus.hpp"
+#include "campaign/store.hpp"
+#include "campaign/suite.hpp"
+#include "campaign/triage.hpp"
+#include "strategy/strategy.hpp"
 
 namespace rvscout {
 
-// A run ends at the first of these that is set.
+// A run ends at the first of these that is set. If none is, it ends when little is left to find.
 struct Budget {
   std::optional<u64> programs;
   std::optional<u64> cycles;
   std::optional<double> seconds;
+  bool until_finding = false;
+
+  [[nodiscard]] bool is_open() const { return !programs && !cycles && !seconds; }
 };
 
 struct Search {
   std::string strategy;
   u64 seed = 1;
-  Budget budget;
   // Program n is chosen knowing exactly the programs up to n - window, however many workers run.
-  unsigned window = 32;
+  unsigned window = 16;
+  bool whole_programs = false;  // the strategy gets one sample of coverage for each
+  std::optional<u64> program_cycles;
 };
 
 struct Totals {
@@ -33,21 +40,15 @@ struct Totals {
   u64 functional = 0;
 };
 
-// The failures that share a title.
-struct Finding {
-  Failure failure;  // the first
-  fs::path dir;     // within the run's
-  u64 count = 0;
-  u64 instructions = 0;
-  u64 first_cycle = 0;  // of the run
-};
-
 class Campaign {
  public:
   struct Options {
     fs::path out;
     unsigned jobs = 1;
     Testbench::Options testbench;
+    Budget budget;
+    std::vector<std::string> baselines;
+    bool diagnoses = true;  // a first program that fails, in case the target file is at fault
   };
   // Hears of each program once it has been counted. Returns whether to go on.
   using Listener = std::function<bool(const Job&, const Outcome&)>;
@@ -55,26 +56,37 @@ class Campaign {
   // Builds the model if need be. The target must outlive the campaign.
   Campaign(const Target& target, Options options);
 
-  void search(const Search& search, const Listener& listener);
-  // Throws InputError if one of these ELF files could not be checked.
-  void validate(const std::vector<std::string>& paths);
-  void check(const std::vector<std::string>& paths, const Listener& listener);
+  // With an earlier run, its programs come first, and then its model goes on.
+  void search(const Search& search, const Stored* earlier, const Listener& listener);
+  // Runs the jobs in order, as far as the budget goes. Returns whether the run may go on.
+  bool check(const std::vector<Job>& jobs, const Listener& listener);
+  [[nodiscard]] Suite distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress);
+  // Of a search.
+  [[nodiscard]] Stored stored(const Search& search);
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] const Built& built() const { return built_; }
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const Testbench& testbench() const { return testbench_; }
+  [[nodiscard]] JobLoader& loader() { return loader_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] const Totals& totals() const { return totals_; }
   // The totals whenever coverage rose.
   [[nodiscard]] const std::vector<Totals>& curve() const { return curve_; }
-  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+  [[nodiscard]] const std::vector<Finding>& findings() const { return triage_.findings(); }
   [[nodiscard]] const Unchecked& unchecked() const { return unchecked_; }
 
+  // The points that were first hit in the later half of the cycles. As many cycles again would
+  // most likely bring fewer.
+  [[nodiscard]] u64 late_points() const;
+  [[nodiscard]] bool has_run_dry() const;
+  // Of an earlier run: those that are no longer legal on the target.
+  [[nodiscard]] u64 unsuited_programs() const { return unsuited_; }
+
  private:
+  [[nodiscard]] bool spent() const;
   void count(const Job& job, const Outcome& outcome);
-  void add_finding(const Job& job, const Failure& failure);
 
   const Target& target_;
   Options options_;
@@ -84,10 +96,13 @@ class Campaign {
   Model model_;
   Testbench testbench_;
   Tally tally_;
+  Corpus corpus_{tally_};
+  Triage triage_{testbench_, loader_};
+  std::unique_ptr<Strategy> strategy_;
   Totals totals_;
   std::vector<Totals> curve_;
-  std::vector<Finding> findings_;
   Unchecked unchecked_;
+  u64 unsuited_ = 0;
 };
 
 }  // namespace rvscout

@@ -129,7 +129,8 @@ void Checker::take_csr(u16 number, u64 value, u64 cycle) {
   ++unchecked_.csr_reads;
   const bool follows_pins =
       (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
-  if (!csrs.adopt(number, value) || (number == csr::mip && !follows_pins)) {
+  csrs.adopt(number, value);
+  if (number == csr::mip && !follows_pins) {
     fail(Failure::Kind::mismatch, fmt::format("{} holds an impossible value", csr::name(number)),
          fmt::format("At {}, the core read {}. Lines that were high: {}.\n", hex(profile_.isa, hart_.pc()),
                      hex(profile_.isa, value), line_names(timing_.ever_high())),
@@ -157,8 +158,13 @@ void Checker::compare(const Retirement& core, const Step& step) {
   if (step.fetched) expect(core, Field::insn, step.bits);
   expect(core, Field::order, first_order_ + retired_ - 1);
   expect(core, Field::mode, index_of(step.mode));
-  expect(core, Field::trap, step.trap ? 1 : 0);
   const Instruction& instruction = step.instruction;
+  // A wrong base register makes an access trap, or not, and is the better clue.
+  if (core[Field::trap] != (step.trap ? 1 : 0) && instruction.rs1 != 0 && instruction.op->bytes != 0 &&
+      core[Field::rs1_addr] == instruction.rs1) {
+    expect(core, Field::rs1_rdata, step.rs1_value);
+  }
+  expect(core, Field::trap, step.trap ? 1 : 0);
   if (!step.trap && instruction.rs1 != 0) {
     expect(core, Field::rs1_addr, instruction.rs1);
     expect(core, Field::rs1_rdata, step.rs1_value);

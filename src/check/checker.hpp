@@ -124,6 +124,7 @@ class Checker {
   void report(Field field, u64 expected, u64 actual);
   void report(std::string_view what, const std::string& expected, const std::string& actual);
   void report(const std::optional<StoreMatcher::Difference>& difference);
+  void blame(const Step& step, const std::string& symptom, const std::string& detail);
   [[nodiscard]] std::string history() const;
 
   const Profile& profile_;

@@ -81,7 +81,17 @@ void Checker::report(std::string_view what, const std::string& expected, const s
     if (reg != 0 && head.find(fmt::format("with {} ", register_name(reg))) == std::string::npos)
       head += fmt::format("\n  with {} = {}", register_name(reg), hex(profile_.isa, value));
   }
-  fail(Failure::Kind::mismatch, fmt::format("{}: wrong {}", subject(step), what), head + "\n" + values, cycle_);
+  blame(step, fmt::format("wrong {}", what), head + "\n" + values);
+}
+
+void Checker::blame(const Step& step, const std::string& symptom, const std::string& detail) {
+  if (failure_) return;
+  fail(Failure::Kind::mismatch, fmt::format("{}: {}", subject(step), symptom), detail, cycle_);
+  const Op* op = step.instruction.op;
+  if (op != nullptr && op->cls != Class::csr) failure_->symptom = symptom;
+  if (symptom.starts_with("wrong rs")) failure_->symptom = Failure::kWrongOperand;
+  failure_->pc = step.pc;
+  failure_->culprit = {step.bits, step.rs1_value, step.rs2_value, step.loaded};
 }
 
 void Checker::report(const std::optional<StoreMatcher::Difference>& difference) {
@@ -93,10 +103,13 @@ void Checker::report(const std::optional<StoreMatcher::Difference>& difference) 
       fmt::format("bus write:\n  expected  {}\n  core      {}\n", show(difference->stored), show(difference->written));
   if (!difference->stored) return fail(Failure::Kind::mismatch, "bus write with no store", detail, cycle_);
   const Write& store = *difference->stored;
-  fail(
-      Failure::Kind::mismatch,
-      fmt::format("{}: {} bus write", profile_.set().decode(store.bits).op->name, difference->written ? "wrong" : "no"),
-      describe(profile_.set(), store.pc, store.bits) + "\n" + detail, cycle_);
+  // The bus may be so far behind that the store's values are forgotten.
+  const bool remembered = retired_ - store.age < kHistory;
+  const Step step = remembered
+                        ? history_[(store.age - 1) % kHistory]
+                        : Step{.pc = store.pc, .instruction = profile_.set().decode(store.bits), .fetched = true};
+  blame(step, difference->written ? "wrong bus write" : "no bus write",
+        describe(profile_.set(), store.pc, store.bits) + "\n" + detail);
 }
 
 std::string Checker::history() const {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/bits.hpp"
+#include "program/pin.hpp"
 
 namespace rvscout {
 
@@ -18,6 +18,12 @@ struct Failure {
   std::string title;   // one line with no values in it, so that failures of one bug share it
   std::string detail;  // lines for a person
   u64 cycle = 0;
+
+  std::string symptom = title;  // the title without the op
+  u64 pc = 0;                   // of the instruction that went wrong, if one did
+  Pin culprit;                  // likewise
+
+  static constexpr std::string_view kWrongOperand = "wrong operand";
 
   [[nodiscard]] std::string_view kind_name() const { return kKindNames.at(index_of(kind)); }
 };

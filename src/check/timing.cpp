@@ -7,22 +7,24 @@ namespace rvscout {
 void Timing::reset(u64 cycle) {
   retired_at_.fill(cycle);
   changes_.assign(1, {});
-  steady_ = waiting_ = waited_ = 0;
+  waiting_ = waited_ = 0;
   counts_ = {};
 }
 
-void Timing::set_lines(u32 lines, u64 cycle) {
-  changes_.push_back({cycle, lines});
-  steady_ &= lines;
-}
+void Timing::set_lines(u32 lines, u64 cycle) { changes_.push_back({cycle, lines}); }
 
 void Timing::retire(u64 cycle, u32 enabled) {
+  // A trace may hand its retirements over late, so the lines may have changed since this one.
+  const u64 before = retired_at_[(retirements_ + kRetirements - 1) % kRetirements];
+  u32 steady = ~0U;
+  for (const Change& change : changes_) {
+    if (change.cycle <= cycle) steady = change.lines & (change.cycle <= before ? ~0U : steady);
+  }
   retired_at_[retirements_++ % kRetirements] = cycle;
   while (changes_.size() > 1 && changes_[1].cycle <= window_start()) changes_.pop_front();
-  const u32 pending = steady_ & enabled;
+  const u32 pending = steady & enabled;
   waited_ = (waiting_ & pending) != 0 ? waited_ + 1 : 0;
   waiting_ = waited_ != 0 ? waiting_ & pending : pending;
-  steady_ = changes_.back().lines;
 }
 
 // Lines pass through different numbers of registers on their way in. So one outranks another only

@@ -57,7 +57,6 @@ class Timing {
   std::array<u64, kRetirements> retired_at_{};
   u64 retirements_ = 0;
   std::deque<Change> changes_;  // the first was in force when the window opened
-  u32 steady_ = 0;              // lines that have been high since the last retirement
   u32 waiting_ = 0;
   u32 waited_ = 0;
   std::array<Count, 2> counts_{};

@@ -3,21 +3,42 @@
 
 #include "campaign/campaign.hpp"
 #include "program/formats.hpp"
+#include "report/folder.hpp"
 
 namespace rvscout {
 
 enum ExitStatus : int { kClean = 0, kFindings = 1, kBadInput = 2, kToolFailed = 3 };
 
 struct SimulateArguments {
-  std::string target = "demo";
-  std::string source_dir;
+  TargetName target{"demo"};
+  Campaign::Options campaign{.jobs = processor_count()};
+  bool overwrite = false;
+};
+
+struct RunArguments : SimulateArguments {
+  Search search;
+  std::string from;
+  std::string save_programs;
+};
+int run_command(const RunArguments& arguments);
+// Each of `programs` is an ELF file, or a folder of them.
+int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs);
+
+// These two take the target from the files, apart from what `target` sets.
+struct ReplayArguments {
+  std::string finding;
+  TargetName target;
+  bool waves = false;
+};
+int replay_command(const ReplayArguments& arguments);
+
+struct SuiteArguments {
+  std::string run;
+  TargetName target;
   std::string out;
   bool overwrite = false;
-  unsigned jobs = processor_count();
-  Testbench::Options testbench;
 };
-int run_command(const SimulateArguments& arguments, Search search);
-int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs);
+int suite_command(const SuiteArguments& arguments);
 
 struct GenArguments {
   std::string target = "demo";

@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "strategy/strategy.hpp"
+#include "study/study.hpp"
 
 namespace rvscout {
 namespace {
@@ -31,13 +31,41 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Field& field, co
   return app.add_option(name, field, help)->transform(std::move(range))->type_name("N");
 }
 
+void add_source_dir(CLI::App& app, TargetName& target) {
+  app.add_option("--source-dir", target.source_dir, "Take the RTL from this checkout of the core")->type_name("DIR");
+}
+
+void add_jobs(CLI::App& app, unsigned& jobs) {
+  add_number(app, "--jobs", jobs, "Simulations at a time; the default is one a processor", whole_number(1, 1024));
+}
+
 void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
-  app.add_option("--out", arguments.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
+  Campaign::Options& options = arguments.campaign;
+  Budget& budget = options.budget;
+  add_number(app, "--programs", budget.programs, "Stop after this many programs", whole_number(1));
+  add_number(app, "--cycles", budget.cycles, "Stop after this many cycles", whole_number(1));
+  app.add_option("--time", budget.seconds, "Stop after this long, as in 90s, 5m or 8h")
+      ->check(CLI::PositiveNumber.description(""))
+      ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
+                      .description(""))
+      ->type_name("TIME");
+  app.add_flag("--fail-fast", budget.until_finding, "Stop at the first finding");
+  app.add_option("--out", options.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
   app.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
-  add_number(app, "--jobs", arguments.jobs, "Simulations at a time; the default is one a processor",
-             whole_number(1, 1024));
-  app.add_option("--source-dir", arguments.source_dir, "Take the RTL from this checkout of the core")->type_name("DIR");
-  app.add_flag("--exact-counts", arguments.testbench.exact_counts, "Keep Verilator's own hit counts");
+  add_jobs(app, options.jobs);
+  add_source_dir(app, arguments.target);
+  app.add_flag("--exact-counts", options.testbench.exact_counts, "Keep Verilator's own hit counts");
+  app.add_flag("!--no-diagnosis", options.diagnoses,
+               "Report a first failure as a finding, even if the wiring looks wrong");
+  app.add_option("--baseline", options.baselines, "A Verilator coverage file whose points count as covered")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
+void add_search_options(CLI::App& app, Search& search) {
+  add_number(app, "--window", search.window, "Programs in flight, which also limits --jobs", whole_number(1, 4096))
+      ->capture_default_str();
+  app.add_flag("--whole-programs", search.whole_programs, "Learn from one sample of coverage for each program");
 }
 
 class CommandLine {
@@ -48,6 +76,9 @@ class CommandLine {
     app_.require_subcommand(0, 1);
     add_run(*app_.add_subcommand("run", "Generate programs, run them on a core, and learn from its coverage"));
     add_check(*app_.add_subcommand("check", "Run your own ELF files on a core, checking every instruction"));
+    add_replay(*app_.add_subcommand("replay", "Run a finding again, on the RTL as it is now"));
+    add_suite(*app_.add_subcommand("suite", "Write a short regression suite with a run's coverage and findings"));
+    add_study(*app_.add_subcommand("study", "Compare strategies over many seeds"));
     add_gen(*app_.add_subcommand("gen", "Write programs to files"));
     add_init(*app_.add_subcommand("init", "Write a target file for your core, from its ports and behaviour"));
     add_iss(*app_.add_subcommand("iss", "Run a program on the reference model alone"));
@@ -68,34 +99,68 @@ class CommandLine {
   static constexpr const char* kTargetHelp = "A target file, or the name of a built-in target";
 
   void add_run(CLI::App& app) {
-    app.add_option("target", simulate_.target, kTargetHelp)->capture_default_str();
-    search_.strategy = strategy_names().front();
-    app.add_option("--strategy", search_.strategy, "How programs are chosen")
+    app.footer("With no --programs, --cycles or --time, it stops when little is left to find.");
+    app.add_option("target", run_.target.name, kTargetHelp)->capture_default_str();
+    Search& search = run_.search;
+    search.strategy = strategy_names().front();
+    app.add_option("--strategy", search.strategy, "How programs are chosen")
         ->check(CLI::IsMember(strategy_names()))
         ->capture_default_str();
-    add_number(app, "--seed", search_.seed, "The same seed gives the same run", whole_number(0, ~u64{0}))
+    add_number(app, "--seed", search.seed, "The same seed gives the same run", whole_number(0, ~u64{0}))
         ->capture_default_str();
-    add_number(app, "--programs", search_.budget.programs, "Stop after this many programs", whole_number(1));
-    add_number(app, "--cycles", search_.budget.cycles, "Stop after this many cycles", whole_number(1));
-    app.add_option("--time", search_.budget.seconds, "Stop after this long, as in 90s, 5m or 8h; with no budget, 60s")
-        ->check(CLI::PositiveNumber.description(""))
-        ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
-                        .description(""))
-        ->type_name("TIME");
-    add_number(app, "--window", search_.window, "Programs in flight, which also limits --jobs", whole_number(1, 4096))
-        ->capture_default_str();
-    add_simulate_options(app, simulate_);
-    app.callback([this] { status_ = run_command(simulate_, search_); });
+    app.add_option("--from", run_.from, "Start from this run's programs and model")->type_name("RUN");
+    add_simulate_options(app, run_);
+    add_search_options(app, search);
+    add_number(app, "--program-cycles", search.program_cycles, "About how long scout makes each program",
+               whole_number(1, 1'000'000));
+    app.add_option("--save-programs", run_.save_programs, "Write every program to this folder")->type_name("DIR");
+    app.callback([this] { status_ = run_command(run_); });
   }
 
   void add_check(CLI::App& app) {
-    app.add_option("target", simulate_.target, kTargetHelp)->required();
-    app.add_option("programs", programs_, "ELF files")->required();
-    add_number(app, "--max-instructions", simulate_.testbench.instruction_limit, "A longer program has hung",
+    app.add_option("target", check_.target.name, kTargetHelp)->required();
+    app.add_option("program", programs_, "ELF files, or folders of them such as a suite")->required();
+    add_number(app, "--max-instructions", check_.campaign.testbench.instruction_limit, "A longer program has hung",
                whole_number(1))
         ->capture_default_str();
-    add_simulate_options(app, simulate_);
-    app.callback([this] { status_ = check_command(simulate_, programs_); });
+    add_simulate_options(app, check_);
+    app.callback([this] { status_ = check_command(check_, programs_); });
+  }
+
+  void add_replay(CLI::App& app) {
+    app.add_option("finding", replay_.finding, "A finding's folder")->required();
+    app.add_flag("--waves", replay_.waves, "Write waves.fst there, and name the time to look at");
+    app.add_option("--target", replay_.target.name, "Another target than the run's");
+    add_source_dir(app, replay_.target);
+    app.callback([this] { status_ = replay_command(replay_); });
+  }
+
+  void add_suite(CLI::App& app) {
+    app.add_option("run", suite_.run, "A run's folder")->required();
+    app.add_option("--out", suite_.out, "Folder for the programs; the default is suite/ in the run's")
+        ->type_name("DIR");
+    app.add_flag("--overwrite", suite_.overwrite, "Replace the programs that the folder holds");
+    app.add_option("--target", suite_.target.name, "Another target than the run's");
+    add_source_dir(app, suite_.target);
+    app.callback([this] { status_ = suite_command(suite_); });
+  }
+
+  void add_study(CLI::App& app) {
+    app.add_option("targets", study_.targets, "Target files, or names of built-in targets")->required();
+    app.add_option("--strategies", study_.strategies, "The first is held against the rest. NAME:N runs only N seeds")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->capture_default_str();
+    add_number(app, "--seeds", study_.seeds, "Runs of each", whole_number(1, 1000))->capture_default_str();
+    add_number(app, "--first-seed", study_.search.seed, "The others follow it", whole_number(0))->capture_default_str();
+    add_number(app, "--cycles", study_.cycles, "The budget of each run", whole_number(1))->capture_default_str();
+    app.add_flag("--equal-programs", study_.equal_programs, "Make scout's programs as long as the second strategy's");
+    add_search_options(app, study_.search);
+    add_jobs(app, study_.jobs);
+    app.add_option("--out", study_.out, "Folder for the results; runs that it holds are not repeated")
+        ->type_name("DIR")
+        ->capture_default_str();
+    app.callback([this] { status_ = run_study(study_) ? kClean : kFindings; });
   }
 
   void add_gen(CLI::App& app) {
@@ -110,7 +175,7 @@ class CommandLine {
         ->capture_default_str();
     add_number(app, "--jobs", gen_.jobs, "Threads; the default is one a processor", whole_number(1, 1024));
     app.add_option("--out", gen_.out, "Folder for the programs")->type_name("DIR")->required();
-    app.add_flag("--overwrite", gen_.overwrite, "Write over programs that the folder holds");
+    app.add_flag("--overwrite", gen_.overwrite, "Replace the programs that the folder holds");
     app.add_option("--format", formats_, "The default is elf")->delimiter(',')->check(CLI::IsMember(formats));
     app.callback([this, formats] {
       if (!formats_.empty()) gen_.formats.clear();
@@ -150,8 +215,11 @@ class CommandLine {
   }
 
   void add_targets(CLI::App& app) {
-    app.add_option("name", shown_target_, "Print this target's file");
-    app.callback([this] {
+    CLI::Option* named = app.add_option("name", shown_target_, "Print this target's file");
+    const CLI::Option* sources =
+        app.add_flag("--sources")->description("Print the folder of its sources instead")->needs(named);
+    app.callback([this, sources] {
+      if (sources->count() != 0) return fmt::print("{}\n", obtain_sources(load_target(shown_target_).rtl).string());
       if (!shown_target_.empty()) return fmt::print("{}", built_in_target(shown_target_));
       for (const std::string& name : built_in_targets()) {
         fmt::print("{:<10} {}\n", name, split(built_in_target(name), "\n").front().substr(2));
@@ -160,8 +228,11 @@ class CommandLine {
   }
 
   CLI::App app_{"rvscout finds bugs and closes coverage in RISC-V cores.", "rvscout"};
-  SimulateArguments simulate_;
-  Search search_;
+  RunArguments run_;
+  SimulateArguments check_;
+  ReplayArguments replay_;
+  SuiteArguments suite_;
+  StudyPlan study_;
   std::vector<std::string> programs_;
   GenArguments gen_;
   std::vector<std::string> formats_;

@@ -33,6 +33,22 @@ struct HitSet {
     }
   }
 
+  // Likewise, for those that `other` lacks. `visit` may add to `other`.
+  template <class Visit>
+  void for_each_outside(const HitSet& other, Visit&& visit) const {
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      for (u64 word = words[i] & ~other.words[i]; word != 0; word &= word - 1) visit(64 * i + std::countr_zero(word));
+    }
+  }
+
+  friend HitSet operator&(HitSet a, const HitSet& b) {
+    for (std::size_t i = 0; i < a.words.size(); ++i) a.words[i] &= b.words[i];
+    return a;
+  }
+  friend HitSet operator-(HitSet a, const HitSet& b) {
+    for (std::size_t i = 0; i < a.words.size(); ++i) a.words[i] &= ~b.words[i];
+    return a;
+  }
   bool operator==(const HitSet&) const = default;
 };
 

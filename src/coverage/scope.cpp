@@ -1,7 +1,6 @@
 #include "coverage/scope.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
@@ -12,12 +11,7 @@ namespace rvscout {
 namespace {
 
 bool matches(const std::vector<std::string>& patterns, const std::string& text) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    // Names are full of brackets, so only the star is special.
-    std::string glob;
-    for (const char letter : pattern) (glob += letter == '[' || letter == '?' || letter == '\\' ? "\\" : "") += letter;
-    return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
-  });
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches_pattern(pattern, text); });
 }
 
 bool selects(const Selection& selection, const Point& point) {

@@ -26,19 +26,23 @@ Tally::Tally(const std::vector<Point>& points, std::vector<Excluded> excluded)
 
 u32 Tally::add(const HitSet& hits) {
   u32 fresh = 0;
-  for (std::size_t i = 0; i < hits.words.size(); ++i) {
-    for (u64 word = hits.words[i] & ~saturated_.words[i]; word != 0; word &= word - 1) {
-      const std::size_t point = 64 * i + std::countr_zero(word);
-      const u32 count = ++packets_[point];
-      if (count == kSaturated) saturated_.add(point);
-      if (count != 1) continue;
-      covered_.add(point);
-      if (!counted(point)) continue;
-      ++(points_[point].is_functional() ? functional_ : code_).covered;
-      ++fresh;
-    }
-  }
+  hits.for_each_outside(saturated_, [&](std::size_t point) {
+    const u32 count = ++packets_[point];
+    if (count == kSaturated) saturated_.add(point);
+    if (count == 1 && cover(point)) ++fresh;
+  });
   return fresh;
+}
+
+bool Tally::cover(std::size_t point) {
+  if (covered(point)) return false;
+  covered_.add(point);
+  if (counted(point)) ++(points_[point].is_functional() ? functional_ : code_).covered;
+  return counted(point);
+}
+
+void Tally::add_baseline(const HitSet& hits) {
+  hits.for_each([&](std::size_t point) { baseline_ += cover(point) ? 1 : 0; });
 }
 
 void Tally::add_exact(std::span<const u64> counts) {

@@ -25,12 +25,15 @@ class Tally {
 
   // Counts one packet. Returns how many points it was the first to cover.
   u32 add(const HitSet& hits);
+  // Takes points as covered by other tests. They have no counts.
+  void add_baseline(const HitSet& hits);
   // Adds to the simulator's own hit counts, which then stand in for counts of packets.
   void add_exact(std::span<const u64> counts);
 
   [[nodiscard]] const std::vector<Point>& points() const { return points_; }
   [[nodiscard]] bool covered(std::size_t point) const { return covered_.has(point); }
   [[nodiscard]] bool counted(std::size_t point) const { return counted_.has(point); }
+  [[nodiscard]] u32 packets(std::size_t point) const { return packets_[point]; }
   // Of packets, up to kSaturated; or of hits, where they are known.
   [[nodiscard]] u64 count(std::size_t point) const { return point < exact_.size() ? exact_[point] : packets_[point]; }
 
@@ -38,6 +41,7 @@ class Tally {
   [[nodiscard]] Ratio code() const { return code_; }
   [[nodiscard]] Ratio functional() const { return functional_; }
   [[nodiscard]] std::map<std::string, Ratio> by_kind() const;
+  [[nodiscard]] u64 baseline() const { return baseline_; }
   // Identifies the set of covered points.
   [[nodiscard]] std::string digest() const;
 
@@ -47,6 +51,9 @@ class Tally {
   static constexpr u32 kSaturated = 1000;
 
  private:
+  // Whether it is new, and counted.
+  bool cover(std::size_t point);
+
   const std::vector<Point>& points_;
   std::vector<Excluded> excluded_;
   HitSet counted_;
@@ -54,6 +61,7 @@ class Tally {
   HitSet saturated_;
   std::vector<u32> packets_;
   std::vector<u64> exact_;
+  u64 baseline_ = 0;
   Ratio code_;
   Ratio functional_;
 };

@@ -123,7 +123,12 @@ void bind_branch(Binding& b, const Item& item) {
     }
     b.registers.hold(branch.rs2);
   }
-  if (taken()) return go(b, branch, item);
+  emit_branch(b, branch, item);
+}
+
+void emit_branch(Binding& b, Instruction branch, const Item& item) {
+  const Op& op = *branch.op;
+  if (op.function(b.registers.value(branch.rs1), b.registers.value(branch.rs2)) != 0) return go(b, branch, item);
   b.emitter.reserve(4);
   branch.imm = unused_offset(b, item, op);
   b.emitter.emit(branch);

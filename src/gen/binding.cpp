@@ -26,7 +26,10 @@ Binding::Binding(const Profile& core, const Constraints& limits, const Drafter& 
 }
 
 u8 Binding::finish(Instruction instruction, const Item& item) {
-  if (!registers.choose_destination(instruction, item.d, rng)) return 0;
+  return registers.choose_destination(instruction, item.d, rng) ? emit_result(instruction) : 0;
+}
+
+u8 Binding::emit_result(const Instruction& instruction) {
   const u32 bits = instruction.encode();
   // A loop's next turn might read a result that comes from the core.
   const bool open = is_open(*instruction.op, bits);

@@ -42,6 +42,8 @@ struct Binding {
 
   // Chooses the destination, and emits. Returns the destination, or x0 if it was dropped.
   u8 finish(Instruction instruction, const Item& item);
+  // Likewise, with the destination chosen.
+  u8 emit_result(const Instruction& instruction);
 
   const Profile& profile;
   const Constraints& constraints;
@@ -92,6 +94,7 @@ bool point_at(Binding& b, Instruction& instruction, u64 address, const Item& ite
 
 // bind_control.cpp
 void bind_branch(Binding& b, const Item& item);
+void emit_branch(Binding& b, Instruction branch, const Item& item);  // whose operands are chosen
 void bind_jump(Binding& b, const Item& item);
 void open_loop(Binding& b, const Item& item);
 void close_loop(Binding& b);
@@ -121,6 +124,9 @@ void bind_guarded_fetch(Binding& b, const Item& item);
 // Whether the entries, as `b.trial` has them, leave everything outside the guarded area alone.
 bool pmp_is_safe(const Binding& b);
 u64 napot_address(Region region);
+
+// bind_pinned.cpp
+void bind_pinned(Binding& b, const Item& item, const Pin& pin);
 
 // bind_odd.cpp
 void bind_hint(Binding& b, const Item& item);

@@ -8,6 +8,7 @@ namespace rvscout {
 
 void DataPool::begin(u64 code_size) {
   blocks_.clear();
+  pinned_.clear();
   recent_ = {};
   u64 writable = 0;
   for (const Region& region : layout_.memory) writable += (region.access & kWrite) != 0 ? region.size : 0;
@@ -71,6 +72,22 @@ u64 DataPool::address(const Item& item, unsigned size, bool misaligned, bool sto
   recent_ = {place, recent_[0], recent_[1], recent_[2]};
   blocks_[place.block].stored_to |= stores;
   return blocks_[place.block].address + place.offset;
+}
+
+std::optional<u64> DataPool::pin(u64 address, unsigned size, u64 contents) {
+  for (const auto& [was, now] : pinned_) {
+    if (was.contains(address, size)) return now + (address - was.base);
+  }
+  const u64 offset = address % 8;
+  const Region was{address - offset, align_up(offset + size, 8)};
+  // The first block's room is kept.
+  const auto range = budget_ >= kBlockSize + was.size ? claim(was.base, was.size, 8) : std::nullopt;
+  if (!range) return std::nullopt;
+  const u128 bytes = u128{contents} << 8 * offset;
+  for (u64 at = 0; at < was.size; at += 8)
+    emitter_.put(range->base + at, static_cast<u64>(bytes >> 8 * at), 8, Content::data);
+  pinned_.emplace_back(was, range->base);
+  return range->base + offset;
 }
 
 u64 DataPool::walk(u64 stride, u64 count, ValueKind values, Rng& rng) {

@@ -26,6 +26,10 @@ class DataPool {
   // The first of `count` addresses that lie `stride` apart, with 8 bytes at each; or 0.
   u64 walk(u64 stride, u64 count, ValueKind values, Rng& rng);
 
+  // Room for an access that another program made, at its address if that is free. What an earlier
+  // one has not set holds `contents`.
+  std::optional<u64> pin(u64 address, unsigned size, u64 contents);
+
   // Gives a range of whole double words its first contents.
   void fill(Region range, ValueKind values, Rng& rng);
 
@@ -43,8 +47,9 @@ class DataPool {
   Emitter& emitter_;
   const Layout& layout_;
   std::vector<Block> blocks_;
-  std::array<Place, 4> recent_{};  // the latest first
-  u64 budget_ = 0;                 // bytes that data may still take
+  std::vector<std::pair<Region, u64>> pinned_;  // with where each is now
+  std::array<Place, 4> recent_{};               // the latest first
+  u64 budget_ = 0;                              // bytes that data may still take
 };
 
 }  // namespace rvscout

@@ -87,6 +87,16 @@ Kind home_of(const Op& op) {
 
 }  // namespace
 
+Draft Draft::followed_by(const Draft& other) const {
+  Draft both = *this;
+  for (Packet packet : other.packets) {
+    for (Item& item : packet.items) item.pin += item.pin != 0 ? pins.size() : 0;
+    both.packets.push_back(std::move(packet));
+  }
+  both.pins.insert(both.pins.end(), other.pins.begin(), other.pins.end());
+  return both;
+}
+
 void Drafter::Choices::add(const Op& op) {
   all.push_back(op.id);
   by_size[op.compressed() ? 1 : 0].push_back(op.id);
@@ -140,6 +150,12 @@ Setting Drafter::setting(const Recipe& recipe, Rng& rng) const {
           .interrupts = offers(Knob::interrupt)};
 }
 
+Stalls Drafter::stalls(const Recipe& recipe, Rng& rng) const {
+  const auto odds = [&](Knob knob) { return offers(knob) ? recipe[knob] : Odds{0}; };
+  const i64 longest = rng.chance(odds(Knob::long_stall)) ? rng.between(4, 24) : rng.between(1, 3);
+  return {odds(Knob::fetch_stall), odds(Knob::data_stall), static_cast<u8>(longest)};
+}
+
 u16 Drafter::choose_op(const Item& item, u64 favourite, Rng& rng) const {
   const Choices& choices = ops_[index_of(item.kind)];
   if (choices.all.empty()) return 0;
@@ -162,8 +178,7 @@ Packet Drafter::packet(const Recipe& recipe, Rng& rng) const {
     if (total != 0) break;
   }
 
-  Packet packet{std::vector<Item>(kPacketItems), {allowed[Knob::fetch_stall], allowed[Knob::data_stall]}};
-  packet.stalls.longest = rng.chance(allowed[Knob::long_stall]) ? rng.between(4, 24) : rng.between(1, 3);
+  Packet packet{std::vector<Item>(kPacketItems), stalls(recipe, rng)};
   const u64 favourite = rng.next();
   const Dice dice(allowed);
   for (Item& item : packet.items) {

@@ -6,6 +6,7 @@
 
 #include "gen/constraints.hpp"
 #include "gen/subjects.hpp"
+#include "program/pin.hpp"
 #include "program/schedule.hpp"
 
 namespace rvscout {
@@ -20,6 +21,7 @@ struct OperandDraft {
   ValueKind value = ValueKind::uniform;  // of a new value or an immediate
   u8 distance = 1;                       // recent: how many instructions back
   u8 corner = 0;                         // which one, if the value is a corner case
+  bool operator==(const OperandDraft&) const = default;
 };
 
 struct Item {
@@ -28,6 +30,7 @@ struct Item {
   u16 op = 0;      // for a class, a call and a hint
   // A CSR's number, an illegal instruction's bits, or a PMP entry's number above its configuration byte.
   u32 subject = 0;
+  u32 pin = 0;  // from 1: its place among the draft's pins, which then says what it runs
   Kind kind{};
   u8 line = 0;     // of the interrupt, if it has one
   Class source{};  // of the instruction that delivers an address or a CSR's value, if that is `recent`
@@ -37,11 +40,14 @@ struct Item {
 
   [[nodiscard]] bool has(Knob knob) const { return has_bit(twists, index_of(knob)); }
   [[nodiscard]] bool is(Class cls) const { return kind == kind_of(cls); }
+  void clear(Knob knob) { twists &= ~bit(index_of(knob)); }
+  bool operator==(const Item&) const = default;
 };
 
 struct Packet {
   std::vector<Item> items;
   Stalls stalls;
+  bool operator==(const Packet&) const = default;
 };
 
 // Choices for a whole program.
@@ -54,12 +60,35 @@ struct Setting {
   bool halts = false;
   bool reset = false;
   bool interrupts = false;  // some item may raise one
+  u32 timing = 0;  // another number gives the same instructions with other waits, delays and time of reset
+  bool operator==(const Setting&) const = default;
 };
 
 struct Draft {
   Setting setting;
   std::vector<Packet> packets;
+  std::vector<Pin> pins;
+
+  // With this draft's setting.
+  [[nodiscard]] Draft followed_by(const Draft& other) const;
+  bool operator==(const Draft&) const = default;
 };
+
+// Whether an item can be pinned to such an op.
+constexpr bool can_pin(const Op& op) {
+  return op.action == Action::compute || op.action == Action::auipc || op.action == Action::branch ||
+         op.action == Action::load || op.action == Action::store;
+}
+
+// Whether it computes a value in the simplest way.
+constexpr bool is_plain(Kind kind) {
+  return kind <= kind_of(Class::shift) || kind == kind_of(Class::bitmanip) || kind == Kind::hint;
+}
+
+// 0, 1, -1, or the least or greatest signed value.
+constexpr bool is_corner(u64 value, unsigned xlen) {
+  return value <= 1 || value == low_mask(xlen) || value == bit(xlen - 1) || value == low_mask(xlen - 1);
+}
 
 // Turns recipes into drafts, from what a target allows.
 class Drafter {
@@ -71,6 +100,7 @@ class Drafter {
   Drafter(const Profile& profile, const Constraints& constraints);
 
   [[nodiscard]] Packet packet(const Recipe& recipe, Rng& rng) const;
+  [[nodiscard]] Stalls stalls(const Recipe& recipe, Rng& rng) const;
   [[nodiscard]] Setting setting(const Recipe& recipe, Rng& rng) const;
 
   // A program whose packets come from `next_recipe()`.

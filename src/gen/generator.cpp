@@ -43,7 +43,27 @@ Generator::Generator(const Profile& profile, const Constraints& constraints)
 
 Generator::~Generator() = default;
 
+const Profile& Generator::profile() const { return binding_->profile; }
+
+std::vector<Pin> Generator::pins_of(const Draft& draft) {
+  std::vector<Pin> ran;
+  ran_ = &ran;
+  bind(draft);
+  ran_ = nullptr;
+  return ran;
+}
+
+Pin Generator::last_run(const Item& item, u64 steps_before) const {
+  const Binding& b = *binding_;
+  const Step& step = b.hart.last();
+  const Op* op = step.instruction.op;
+  if (b.emitter.program.schedule.steps == steps_before || op != &b.op_of(item) || !item.is(op->cls)) return {};
+  if ((!can_pin(*op) && op->cls != Class::csr) || (b.loop && op->action != Action::compute)) return {};
+  return {step.bits, step.rs1_value, step.rs2_value, step.loaded};
+}
+
 const Program& Generator::bind(const Draft& draft) {
+  pins_ = draft.pins;
   u64 items = 0;
   for (const Packet& packet : draft.packets) items += packet.items.size();
   begin(draft.setting, 4 * items);
@@ -75,7 +95,7 @@ void Generator::begin(const Setting& setting, u64 size) {
   b.last_csr = nullptr;
 
   Schedule& schedule = b.emitter.program.schedule;
-  schedule.seed = b.rng.next();
+  schedule.seed = b.rng.next() + setting.timing;
   if (setting.interrupts) {
     schedule.acknowledge = b.layout.block.base + Layout::kAcknowledge;
     schedule.wake_line = b.rng.pick(b.profile.interrupts);
@@ -103,7 +123,8 @@ void Generator::add_packet(const Packet& packet, u64 length) {
 void Generator::add_item(const Item& item) {
   Binding& b = *binding_;
   const KindRule& rule = kRules[index_of(item.kind)];
-  if (b.loop && (!rule.loops || b.loop->items_left-- == 0 || !b.emitter.reserve_in_place(b.item_room()))) {
+  const bool loops = rule.loops && (item.pin == 0 || b.op_of(item).action == Action::compute);
+  if (b.loop && (!loops || b.loop->items_left-- == 0 || !b.emitter.reserve_in_place(b.item_room()))) {
     close_loop(b);
   }
   if (!b.loop && !b.calls.empty() && b.calls.back().items_left-- == 0) close_call(b);
@@ -112,8 +133,17 @@ void Generator::add_item(const Item& item) {
   b.rng = Rng(item.seed);
   const bool interrupts = item.has(Knob::interrupt) && b.setting.interrupts;
   if (interrupts) prepare_interrupt(b);
-  rule.bind(b, item);
-  if (interrupts) cue_interrupt(b, item);
+  const u64 steps_before = b.emitter.program.schedule.steps;
+  if (item.pin != 0) [[unlikely]] {
+    bind_pinned(b, item, pins_[item.pin - 1]);
+  } else {
+    rule.bind(b, item);
+  }
+  if (ran_ != nullptr) ran_->push_back(last_run(item, steps_before));
+  if (interrupts) {
+    b.rng = Rng::stream(item.seed, b.setting.timing);
+    cue_interrupt(b, item);
+  }
   b.registers.end_item();
 }
 
@@ -124,7 +154,7 @@ const Program& Generator::finish() {
   b.registers.fold_all();
   emit_end(b);
   Program& program = b.emitter.program;
-  if (b.setting.reset) program.schedule.reset_at = 1 + b.rng.below(program.schedule.steps / 2);
+  if (b.setting.reset) program.schedule.reset_at = 1 + Rng(program.schedule.seed).below(program.schedule.steps / 2);
   if (program.schedule.wakes == 0) program.schedule.wake_line = program.schedule.wake_after = 0;
   return program;
 }

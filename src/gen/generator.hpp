@@ -21,9 +21,13 @@ class Generator {
   ~Generator();
 
   [[nodiscard]] const Drafter& drafter() const { return drafter_; }
+  [[nodiscard]] const Profile& profile() const;
 
   // The same draft always gives the same program. It is valid until the next call.
   const Program& bind(const Draft& draft);
+
+  // For each item in turn: what it ran, where it could be pinned to that or names a CSR.
+  std::vector<Pin> pins_of(const Draft& draft);
 
   // A program from swarm recipes whose body is `length` instructions, plus the rest of the item,
   // loop or call that holds the last one.
@@ -33,10 +37,13 @@ class Generator {
   void begin(const Setting& setting, u64 size);
   void add_packet(const Packet& packet, u64 length);
   void add_item(const Item& item);
+  [[nodiscard]] Pin last_run(const Item& item, u64 steps_before) const;
   const Program& finish();
 
   Drafter drafter_;
   std::unique_ptr<Binding> binding_;
+  std::span<const Pin> pins_;  // of the draft at hand
+  std::vector<Pin>* ran_ = nullptr;
 };
 
 // The constraints under which a program of `length` runs unchanged under Spike and QEMU.

@@ -24,4 +24,16 @@ Recipe Recipe::swarm(Rng& rng) {
   return recipe;
 }
 
+Recipe Recipe::mixed(const Recipe& other, Odds odds, Rng& rng) const {
+  using Fields = std::array<u8, sizeof(Recipe)>;
+  auto fields = std::bit_cast<Fields>(*this);
+  const auto others = std::bit_cast<Fields>(other);
+  u64 dice = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i, dice >>= 8) {
+    if (i % 8 == 0) dice = rng.next();
+    fields[i] ^= (fields[i] ^ others[i]) & -static_cast<int>((dice & 0xff) < odds);
+  }
+  return std::bit_cast<Recipe>(fields);
+}
+
 }  // namespace rvscout

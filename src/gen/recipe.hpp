@@ -102,6 +102,8 @@ struct Recipe {
   static Recipe uniform();
   // Random settings that leave out many features, so that the rest meet more often.
   static Recipe swarm(Rng& rng);
+  // This one, with each field taken from `other` at these odds.
+  [[nodiscard]] Recipe mixed(const Recipe& other, Odds odds, Rng& rng) const;
 };
 
 }  // namespace rvscout

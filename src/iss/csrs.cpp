@@ -104,11 +104,10 @@ void Csrs::modify(u16 number, Action action, u64 operand) {
   write(number, action == Action::csr_set ? old.bits | operand : old.bits & ~operand, operand | ~old.unknown);
 }
 
-bool Csrs::adopt(u16 number, u64 value) {
-  const Value old = stored(number);
-  const u64 unknown = read(number).unknown;
-  store(number, {(old.bits & ~unknown) | (value & unknown), 0});
-  return number != csr::mstatus || is_supported_mpp(value);
+void Csrs::adopt(u16 number, u64 value) {
+  const bool impossible_mpp = number == csr::mstatus && !is_supported_mpp(value);
+  const u64 taken = read(number).unknown & ~(impossible_mpp ? mstatus::kMpp : 0);
+  store(number, {(stored(number).bits & ~taken) | (value & taken), 0});
 }
 
 void Csrs::leave_open(u16 number, u64 bits) {

@@ -32,8 +32,8 @@ class Csrs {
   // The write of a CSR instruction.
   void modify(u16 number, Action action, u64 operand);
 
-  // Takes the unknown bits from what the core read. False if no core may hold that value.
-  bool adopt(u16 number, u64 value);
+  // Takes the unknown bits from what the core read, unless no core may hold them.
+  void adopt(u16 number, u64 value);
 
   // Leaves these bits for the core to choose.
   void leave_open(u16 number, u64 bits);

@@ -274,9 +274,13 @@ void Hart::return_from_trap() {
   mode_ = csrs_.leave_trap();
   if (mode_ == Mode::user) fetch_window_ = {};
   if (const auto saved = std::exchange(before_nmi_, std::nullopt)) {
-    csrs_.write(csr::mepc, (*saved)[0]);
-    csrs_.write(csr::mcause, (*saved)[1]);
-    csrs_.write(csr::mstatus, (*saved)[2], mstatus::kMpie | mstatus::kMpp);
+    const auto put_back = [&](u16 number, Csrs::Value value, u64 bits) {
+      csrs_.write(number, value.bits, bits);
+      csrs_.leave_open(number, value.unknown & bits);
+    };
+    put_back(csr::mepc, (*saved)[0], mask_);
+    put_back(csr::mcause, (*saved)[1], mask_);
+    put_back(csr::mstatus, (*saved)[2], mstatus::kMpie | mstatus::kMpp);
   }
 }
 
@@ -311,7 +315,7 @@ u64 Hart::destination(unsigned line) const {
 }
 
 void Hart::take_interrupt(unsigned line) {
-  if (line == kNmiLine) before_nmi_ = {csrs_[csr::mepc], csrs_[csr::mcause], csrs_.status()};
+  if (line == kNmiLine) before_nmi_ = {csrs_.read(csr::mepc), csrs_.read(csr::mcause), csrs_.read(csr::mstatus)};
   if (line == kHaltLine) {
     csrs_.halt(pc_, mode_, halt_due().value_or(HaltCause::request));
     stepped_ = false;

@@ -54,8 +54,8 @@ struct HartState {
   u64 pc_ = 0;
   Mode mode_ = Mode::machine;
   std::optional<u64> reservation_;
-  bool stepped_ = false;                          // the single step has been made
-  std::optional<std::array<u64, 3>> before_nmi_;  // mepc, mcause and mstatus
+  bool stepped_ = false;                                  // the single step has been made
+  std::optional<std::array<Csrs::Value, 3>> before_nmi_;  // mepc, mcause and mstatus
 };
 
 class Hart : public HartState {

@@ -63,9 +63,6 @@ class Memory {
     u64 number = ~u64{0};
     u8* page = nullptr;
   };
-  struct Scramble {
-    std::size_t operator()(u64 number) const { return number * 0x9e3779b97f4a7c15 >> 24; }
-  };
 
   u8* find(u64 address) {
     const u64 number = address / kPageSize;

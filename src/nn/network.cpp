@@ -7,6 +7,13 @@
 
 namespace rvscout::nn {
 
+Vector initial_weights(Index size, Index hidden, Rng& rng) {
+  Vector weights(size);
+  const double bound = 1 / std::sqrt(static_cast<double>(hidden));
+  for (float& weight : weights) weight = static_cast<float>((2 * rng.unit() - 1) * bound);
+  return weights;
+}
+
 Network::Network(const Shape& shape, Rng& rng) : hidden_(shape.hidden) {
   const Index h = hidden_;
   extents_ = {{{0, shape.inputs, 3 * h},
@@ -20,9 +27,7 @@ Network::Network(const Shape& shape, Rng& rng) : hidden_(shape.hidden) {
                {0, 1, shape.outputs}}};
   Index size = 0;
   for (Extent& extent : extents_) extent.offset = std::exchange(size, size + extent.rows * extent.columns);
-  weights.resize(size);
-  const double bound = 1 / std::sqrt(static_cast<double>(h));
-  for (float& weight : weights) weight = static_cast<float>((2 * rng.unit() - 1) * bound);
+  weights = initial_weights(size, h, rng);
 }
 
 Eigen::Map<Matrix> Network::part(Vector& flat, Part which) const {

@@ -10,11 +10,19 @@
 
 namespace rvscout::nn {
 
+// Makes `sequence` number `index` of a batch of `size`.
+inline void put_sequence(Matrix& batch, Index size, Index index, const ConstView& sequence) {
+  for (Index t = 0; t < sequence.rows(); ++t) batch.row(t * size + index) = sequence.row(t);
+}
+
 struct Shape {
   Index inputs = 0;
   Index hidden = 0;
   Index outputs = 0;
 };
+
+// Uniform, within the inverse root of the number of hidden units.
+Vector initial_weights(Index size, Index hidden, Rng& rng);
 
 // The parts of a flat vector of weights or gradients, in order. Gates lie side by side.
 enum class Part : u8 {

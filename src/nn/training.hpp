@@ -5,6 +5,8 @@
 
 namespace rvscout::nn {
 
+constexpr float kHuberDelta = 0.98F;  // as the paper has it
+
 // The mean loss over all elements. `gradient` gets its gradient in `predicted`.
 float huber(const ConstView& predicted, const ConstView& wanted, float delta, Matrix& gradient);
 

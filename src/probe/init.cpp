@@ -41,12 +41,12 @@ void enable_rvfi(Rtl& rtl) {
 // Verilator refuses a variable with both kinds of assignment even where they are to different bits.
 Built build_leniently(Rtl& rtl) {
   try {
-    return build_model(rtl, false);
+    return build_model(rtl, Flavour::fast);
   } catch (const InputError& error) {
     if (std::string_view(error.what()).find("%Error-BLKANDNBLK") == std::string_view::npos) throw;
   }
   rtl.verilator_args.emplace_back("-Wno-BLKANDNBLK");
-  return build_model(rtl, false);
+  return build_model(rtl, Flavour::fast);
 }
 
 std::string rtl_section(const Rtl& rtl) {

@@ -14,7 +14,7 @@ constexpr u64 kLargestImage = u64{256} << 20;
 
 class Reader {
  public:
-  explicit Reader(const fs::path& path) : path_(path), file_(read_file(path)) {
+  Reader(std::string bytes, fs::path path) : path_(std::move(path)), file_(std::move(bytes)) {
     elf_version(EV_CURRENT);
     elf_.reset(elf_memory(file_.data(), file_.size()));
   }
@@ -91,6 +91,8 @@ class Reader {
 
 }  // namespace
 
-Program read_elf(const fs::path& path) { return Reader(path).read(); }
+Program read_elf(const fs::path& path) { return parse_elf(read_file(path), path); }
+
+Program parse_elf(std::string bytes, const std::string& source) { return Reader(std::move(bytes), source).read(); }
 
 }  // namespace rvscout

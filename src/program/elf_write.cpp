@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <gelf.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -142,5 +143,13 @@ class Writer {
 }  // namespace
 
 void write_elf(const Program& program, const Isa& isa, const fs::path& path) { Writer(path).write(program, isa); }
+
+// libelf writes only to a descriptor.
+std::string to_elf(const Program& program, const Isa& isa) {
+  const Descriptor memory(memfd_create("elf", MFD_CLOEXEC));
+  const std::string path = fmt::format("/proc/self/fd/{}", memory.get());
+  write_elf(program, isa, path);
+  return read_file(path);
+}
 
 }  // namespace rvscout

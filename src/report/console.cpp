@@ -3,40 +3,30 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
+
+#include "base/text.hpp"
 
 namespace rvscout {
 namespace {
 
-std::string counted(u64 count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return noun.empty() ? digits : fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
-}
-
 // Rounded down, so that 100% means all.
 std::string percent(const Ratio& ratio) { return fmt::format("{:.1f}%", std::floor(10 * ratio.percent()) / 10); }
 
-std::string shell_word(const std::string& word) {
-  if (std::regex_match(word, std::regex(R"([\w./+=-]+)"))) return word;
-  return "'" + std::regex_replace(word, std::regex("'"), R"('\'')") + "'";
-}
-
-std::string findings(const Campaign& campaign, const std::vector<std::string>& target_arguments) {
+std::string findings(const Campaign& campaign) {
   constexpr std::size_t kListed = 20;
   const std::vector<Finding>& all = campaign.findings();
   if (all.empty()) return "No findings.\n";
   const fs::path& out = campaign.options().out;
   std::string text = counted(all.size(), "finding") + ":\n";
   for (std::size_t i = 0; i < std::min(all.size(), kListed); ++i) {
-    text += fmt::format("  {}  {}: {} ({})\n", (out / all[i].dir).string(), all[i].failure.kind_name(),
-                        all[i].failure.title, counted(all[i].count, "program"));
+    text +=
+        fmt::format("  {}  {}: {} ({}{})\n", (out / all[i].dir).string(), all[i].failure.kind_name(),
+                    all[i].failure.title, counted(all[i].count, "program"),
+                    all[i].job == all[i].original ? "" : "; shrunk to " + counted(all[i].instructions, "instruction"));
   }
   if (all.size() > kListed) text += "  and more, in summary.json\n";
-  text +=
-      fmt::format("\nThe first, {}:\n{}\nTo run it again: rvscout check", all[0].failure.title, all[0].failure.detail);
-  for (const std::string& word : target_arguments) text += " " + shell_word(word);
-  return text + " " + shell_word(out / all[0].dir / "program.elf") + "\n";
+  return text + fmt::format("\nThe first, {}:\n{}\nTo run it again: rvscout replay {}\n", all[0].failure.title,
+                            all[0].failure.detail, shell_word(out / all[0].dir));
 }
 
 std::string waivers(const Campaign& campaign) {
@@ -56,8 +46,8 @@ std::string waivers(const Campaign& campaign) {
 std::string coverage(const Tally& tally) {
   const auto row = [](std::string_view name, const Ratio& ratio) {
     return ratio.total == 0 ? ""
-                            : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio),
-                                          counted(ratio.covered, ""), counted(ratio.total, ""));
+                            : fmt::format("  {:<12} {:>6}  {} of {}\n", name, percent(ratio), counted(ratio.covered),
+                                          counted(ratio.total));
   };
   std::string text = "Coverage:\n" + row("code", tally.code());
   for (const auto& [kind, ratio] : tally.by_kind()) {
@@ -67,9 +57,28 @@ std::string coverage(const Tally& tally) {
   for (const Excluded& each : tally.excluded()) {
     const auto hit = std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); });
     text += fmt::format("  left out: {} ({}, {} hit). {}\n", each.what, counted(each.points.size(), "point"),
-                        counted(hit, ""), each.reason);
+                        counted(hit), each.reason);
   }
   return text;
+}
+
+std::string progress(const Campaign& campaign, bool searched) {
+  const Tally& tally = campaign.tally();
+  std::string text;
+  if (!campaign.options().baselines.empty()) {
+    const u64 closed = tally.code().covered + tally.functional().covered - tally.baseline();
+    text += fmt::format("That includes the baseline's {}. This run added {}.\n", counted(tally.baseline(), "point"),
+                        counted(closed));
+  }
+  if (const u64 count = campaign.unsuited_programs()) {
+    text +=
+        fmt::format("Left out of the earlier run: {} that the target no longer allows.\n", counted(count, "program"));
+  }
+  if (!searched) return text;
+  const bool dry = campaign.has_run_dry();
+  return text + fmt::format("{}The later half of the run added {}{}.\n",
+                            dry && campaign.options().budget.is_open() ? "Stopped, as little is left to find. " : "",
+                            counted(campaign.late_points(), "point"), dry ? "" : ", so running longer may add more");
 }
 
 std::string holes(const Campaign& campaign) {
@@ -85,11 +94,7 @@ std::string holes(const Campaign& campaign) {
   std::ranges::stable_sort(groups, std::greater{}, &std::pair<std::string, u64>::second);
   groups.resize(std::min(groups.size(), kListed));
   std::string text = "\nLargest holes (holes.txt has every point):\n";
-  for (const auto& [group, count] : groups) text += fmt::format("  {:>7}  {}\n", counted(count, ""), group);
-  if (!campaign.curve().empty()) {
-    text += fmt::format("Coverage last rose at program {} of {}.\n", counted(campaign.curve().back().programs, ""),
-                        counted(campaign.totals().programs, ""));
-  }
+  for (const auto& [group, count] : groups) text += fmt::format("  {:>7}  {}\n", counted(count), group);
   return text;
 }
 
@@ -136,13 +141,13 @@ void ProgressLine::erase() {
   if (std::exchange(visible_, false)) fmt::print(stderr, "\r\033[K");
 }
 
-std::string closing_summary(const Campaign& campaign, const std::vector<std::string>& target_arguments) {
+std::string closing_summary(const Campaign& campaign, bool searched) {
   const Totals& totals = campaign.totals();
   return fmt::format("{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\n", campaign.target().name,
                      counted(totals.programs, "program"), counted(totals.instructions, "instruction"),
-                     counted(totals.cycles, "cycle"), totals.seconds,
-                     findings(campaign, target_arguments) + waivers(campaign), coverage(campaign.tally()),
-                     holes(campaign), limits(campaign), campaign.options().out.string());
+                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign) + waivers(campaign),
+                     coverage(campaign.tally()) + progress(campaign, searched), holes(campaign), limits(campaign),
+                     campaign.options().out.string());
 }
 
 }  // namespace rvscout

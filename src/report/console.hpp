@@ -19,8 +19,7 @@ class ProgressLine {
   bool visible_ = false;
 };
 
-// The findings, the coverage, the largest holes, and what was not checked. `target_arguments` are
-// the words of the command line that name the target.
-std::string closing_summary(const Campaign& campaign, const std::vector<std::string>& target_arguments);
+// The findings, the coverage, the largest holes, and what was not checked.
+std::string closing_summary(const Campaign& campaign, bool searched);
 
 }  // namespace rvscout

@@ -40,13 +40,18 @@ std::string summary(const Campaign& campaign, const Search* search) {
   const Tally& tally = campaign.tally();
   Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.built().verilator}};
   if (search != nullptr)
-    json.update({{"strategy", search->strategy}, {"seed", search->seed}, {"window", search->window}});
+    json.update({{"strategy", search->strategy},
+                 {"seed", search->seed},
+                 {"window", search->window},
+                 {"late_points", campaign.late_points()},
+                 {"ran_dry", campaign.has_run_dry()}});
   json.update(
       {{"programs", totals.programs},
        {"cycles", totals.cycles},
        {"instructions", totals.instructions},
        {"seconds", totals.seconds},
        {"resumed_at_cycle", 0},
+       {"baseline_points", tally.baseline()},
        {"covered_digest", tally.digest()},
        {"exclusions", exclusions(tally)},
        {"waivers", waivers(campaign)},
@@ -63,7 +68,8 @@ std::string summary(const Campaign& campaign, const Search* search) {
                                 {"title", finding.failure.title},
                                 {"count", finding.count},
                                 {"instructions", finding.instructions},
-                                {"first_cycle", finding.first_cycle}});
+                                {"first_cycle", finding.first_cycle},
+                                {"shrink_seconds", finding.shrink_seconds}});
   }
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

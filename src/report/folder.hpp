@@ -25,4 +25,17 @@ class RunFolder {
   Descriptor lock_;
 };
 
+// Gives the files of a folder of programs their names, and keeps those of an earlier one from being lost.
+class ProgramFolder {
+ public:
+  // Throws InputError if it holds programs already, unless `overwrite` lets it remove them.
+  ProgramFolder(fs::path path, bool overwrite);
+  // Without an extension.
+  [[nodiscard]] fs::path program(u64 index) const;
+  [[nodiscard]] fs::path finding(const std::string& name) const;
+
+ private:
+  fs::path path_;
+};
+
 }  // namespace rvscout

@@ -131,13 +131,15 @@ std::vector<PortDeclaration> declared_ports(const std::string& header) {
   return ports;
 }
 
-Built build_model(const Rtl& rtl, bool exact_counts) {
+Built build_model(const Rtl& rtl, Flavour flavour) {
+  const bool exact_counts = flavour != Flavour::fast;
   Built built{{}, obtain_sources(rtl), ask_verilator({"verilator", "--version"})};
   for (const std::string& file : rtl.files) {
     if (!fs::is_regular_file(built.root / file)) throw InputError("{}: no such file", (built.root / file).string());
   }
   const fs::path harness = unpack_embedded("harness/") / "harness";
-  std::vector<std::string> command = verilator_command(rtl, true);
+  std::vector<std::string> command = verilator_command(rtl, flavour != Flavour::waves);
+  if (flavour == Flavour::waves) command.insert(command.end(), {"--trace-fst", "--trace-structs"});
 
   // A family is one command line. Only Verilator can tell which files that reads, so the list from
   // the family's last build is kept, and a model is found by the contents of those files.
@@ -168,7 +170,7 @@ Built build_model(const Rtl& rtl, bool exact_counts) {
       write_file(note, built.slow_because = "the fast path is off, as " + *why);
     }
     const fs::path include = fs::path(ask_verilator({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
-    fs::rename(compile_model(scratch, harness, include, built.verilator), built.library);
+    fs::rename(compile_model(scratch, harness, include, built.verilator, flavour == Flavour::waves), built.library);
   }
   if (std::getenv("RVSCOUT_KEEP_BUILD") == nullptr) fs::remove_all(scratch);
   return built;

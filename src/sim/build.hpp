@@ -13,8 +13,14 @@ struct Built {
   std::string slow_because;
 };
 
+enum class Flavour : u8 {
+  fast,
+  exact,  // with Verilator's own counters
+  waves,  // with a trace of every signal, and no coverage
+};
+
 // Throws InputError if Verilator refuses the RTL, and ToolError if anything else fails.
-Built build_model(const Rtl& rtl, bool exact_counts);
+Built build_model(const Rtl& rtl, Flavour flavour);
 
 // What Verilator is told about the design. Paths are relative to the root of the sources.
 std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage);

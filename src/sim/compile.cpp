@@ -17,7 +17,7 @@ using Task = std::function<void()>;
 using Names = std::vector<std::string>;
 
 constexpr std::string_view kFlags =
-    "-std=gnu++20 -w -fPIC -fvisibility=hidden -fno-lifetime-dse -DVM_COVERAGE=1 -DVM_SC=0 -DVM_TRACE=0";
+    "-std=gnu++20 -w -fPIC -fvisibility=hidden -fno-lifetime-dse -DVM_COVERAGE=1 -DVM_SC=0";
 constexpr const char* kHot = "-O2";
 constexpr const char* kRuntime = "-O1";
 constexpr const char* kCold = "-O0";
@@ -98,10 +98,11 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 std::string compile_recipe() { return fmt::format("{} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
 
 fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
-                       const std::string& version) {
+                       const std::string& version, bool waves) {
   Names flags{
       "-I" + include.string(),         "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.", "-include",
       (harness / "hooks.hpp").string()};
+  flags.emplace_back(waves ? "-DVM_TRACE=1" : "-DVM_TRACE=0");
   const std::string common = all_flags();
   for (const std::string_view flag : split(common, " ")) flags.emplace_back(flag);
   const auto compile = [flags](const fs::path& source, const char* level, const fs::path& in) {
@@ -129,7 +130,7 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
       link.push_back(name + ".o");
     }
   };
-  add(bundle(hot, dir, "hot", processor_count()), kHot);
+  add(bundle(hot, dir, "hot", processor_count()), waves ? kCold : kHot);
   // The run-time library is the same for every model.
   for (const std::string& name : joined("VM_GLOBAL_FAST", "VM_GLOBAL_SLOW")) {
     const fs::path shared =
@@ -143,6 +144,7 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
   add(bundle(joined("VM_CLASSES_SLOW", "VM_SUPPORT_SLOW"), dir, "cold", processor_count()), kCold);
   run_all(tasks);
   link.insert(link.end(), {"-pthread", "-latomic"});
+  if (waves) link.insert(link.end(), {"-lz", "-llz4"});
   run_compiler(link, dir);
   return dir / "model.so";
 }

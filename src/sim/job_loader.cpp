@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "check/ending.hpp"
+#include "gen/emitter.hpp"
 #include "isa/constant.hpp"
 #include "program/elf.hpp"
 #include "sim/pool.hpp"
@@ -27,7 +29,39 @@ void add_boot_code(Program& program, const Profile& profile, const std::string& 
 
 }  // namespace
 
+bool JobLoader::suits(const Program& program) const {
+  const Profile& profile = target_.profile;
+  const Schedule& schedule = program.schedule;
+  const auto is_mapped = [&](const Span& span) {
+    return std::ranges::any_of(target_.constraints.memory,
+                               [&](const Region& region) { return region.contains(span.address); });
+  };
+  const auto has_line = [&](const Cue& cue) {
+    return cue.kind == Cue::Kind::packet || target_.ports.interrupts.contains(cue.line);
+  };
+  if (program.xlen != profile.isa.xlen || program.entry != profile.reset_address ||
+      !std::ranges::all_of(program.spans, is_mapped) || !std::ranges::all_of(schedule.cues, has_line) ||
+      (schedule.wakes != 0 && !has_bit(profile.interrupt_mask(), schedule.wake_line))) {
+    return false;
+  }
+  Memory memory;
+  program.load_into(memory);
+  Hart hart(profile, memory);
+  std::vector<Region> errors = schedule.errors;
+  for (Region& region : errors) region.access &= profile.bus_errors;
+  hart.reset(errors);
+  for (u64 count = 1; count <= schedule.steps; ++count) {
+    const Step& step = hart.step();
+    const Op* op = step.instruction.op;
+    const bool banned = op != nullptr && !drafter().allows(*op) && std::ranges::count(Basics::required(), op->name) == 0;
+    if (banned || (step.fetched && profile.is_avoided(step.bits))) return false;
+    if (exit_code(program, hart)) return count == schedule.steps;
+  }
+  return false;
+}
+
 const Program& JobLoader::load(const Job& job) {
+  if (const Program* program = std::get_if<Program>(&job)) return *program;
   if (const Draft* draft = std::get_if<Draft>(&job)) return generator_.bind(*draft);
   const auto& path = std::get<std::string>(job);
   const Profile& profile = target_.profile;

@@ -25,7 +25,14 @@ void serialize(Archive& archive, Packet& packet) {
 }
 template <class Archive>
 void serialize(Archive& archive, Draft& draft) {
-  archive(draft.setting, draft.packets);
+  archive(draft.setting, draft.packets, draft.pins);
+}
+template <class Archive>
+void serialize(Archive& archive, Program& program) {
+  Schedule& s = program.schedule;
+  archive(program.xlen, program.entry, program.ending, program.tohost, program.bytes, program.spans,
+          program.body_instructions, s.seed, s.steps, s.cues, s.errors, s.acknowledge, s.wake_line, s.wake_after,
+          s.wakes, s.reset_at);
 }
 template <class Archive>
 void serialize(Archive& archive, PacketOutcome& packet) {
@@ -33,7 +40,7 @@ void serialize(Archive& archive, PacketOutcome& packet) {
 }
 template <class Archive>
 void serialize(Archive& archive, Failure& failure) {
-  archive(failure.kind, failure.title, failure.detail, failure.cycle);
+  archive(failure.kind, failure.title, failure.detail, failure.cycle, failure.symptom, failure.pc, failure.culprit);
 }
 template <class Archive>
 void serialize(Archive& archive, Unchecked& unchecked) {
@@ -44,13 +51,24 @@ void serialize(Archive& archive, Outcome& outcome) {
   archive(outcome.cycles, outcome.instructions, outcome.packets, outcome.counts, outcome.failure, outcome.unchecked);
 }
 
+template <class... Values>
+std::string to_bytes(const Values&... values) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive{stream}(values...);
+  return std::move(stream).str();
+}
+
+template <class... Values>
+void from_bytes(std::string bytes, Values&... values) {
+  std::istringstream stream(std::move(bytes));
+  cereal::BinaryInputArchive{stream}(values...);
+}
+
 // These block until the whole message has passed. They return false if the other end is gone.
 
 template <class... Values>
 bool send_message(int socket, const Values&... values) {
-  std::ostringstream stream;
-  cereal::BinaryOutputArchive{stream}(u64{0}, values...);
-  std::string bytes = std::move(stream).str();
+  std::string bytes = to_bytes(u64{0}, values...);
   const u64 size = bytes.size() - sizeof size;
   std::memcpy(bytes.data(), &size, sizeof size);
   for (std::string_view rest = bytes; !rest.empty();) {
@@ -76,8 +94,7 @@ bool receive_message(int socket, Values&... values) {
   if (!receive_all(socket, &size, sizeof size)) return false;
   std::string bytes(size, '\0');
   if (!receive_all(socket, bytes.data(), size)) return false;
-  std::istringstream stream(std::move(bytes));
-  cereal::BinaryInputArchive{stream}(values...);
+  from_bytes(std::move(bytes), values...);
   return true;
 }
 

@@ -49,6 +49,7 @@ class Model {
   [[nodiscard]] std::string place() const { return api_->place(); }
 
   [[nodiscard]] Counters& counters() { return counters_; }
+  void dump_to(const char* path) const { api_->dump_to(path); }
   void record_to(Recording* recording) { recording_ = recording; }
 
  private:

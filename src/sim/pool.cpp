@@ -64,7 +64,7 @@ void Pool::serve(int socket) {
     Answer answer;
     arm_watchdog();
     try {
-      answer.outcome = testbench_.run(loader_.load(job), std::holds_alternative<Draft>(job));
+      answer.outcome = testbench_.run(loader_.load(job), !std::holds_alternative<std::string>(job));
     } catch (const std::exception& error) {
       answer.error = error.what();
       answer.input_error = dynamic_cast<const InputError*>(&error) != nullptr;
@@ -125,7 +125,7 @@ void Pool::receive(Worker& worker) {
     answer.error = "a worker was killed from outside, perhaps for lack of memory";
   } else if (signal == SIGVTALRM) {
     answer.outcome.failure = {
-        Failure::Kind::hang, "the simulator is stuck",
+        Failure::Kind::hang, std::string(kStuck),
         fmt::format("It made no progress in {} seconds. Look for a loop in the RTL that never ends.\n", kStuckSeconds)};
   } else {
     const std::string cause = signal != 0 ? strsignal(signal) : fmt::format("exit status {}", WEXITSTATUS(status));

@@ -12,8 +12,8 @@
 
 namespace rvscout {
 
-// A draft to bind, or the path of an ELF file.
-using Job = std::variant<Draft, std::string>;
+// A draft to bind, the path of an ELF file, or a program that an earlier run made.
+using Job = std::variant<Draft, std::string, Program>;
 
 // The program that a job stands for, fitted to the target. It is valid until the next call.
 class JobLoader {
@@ -22,6 +22,10 @@ class JobLoader {
   // Throws InputError.
   const Program& load(const Job& job);
   [[nodiscard]] const Drafter& drafter() const { return generator_.drafter(); }
+  [[nodiscard]] Generator& generator() { return generator_; }
+  // Whether a program that was generated for some target takes the same path on this one, within
+  // its memory map and its bans.
+  [[nodiscard]] bool suits(const Program& program) const;
 
  private:
   const Target& target_;
@@ -31,6 +35,8 @@ class JobLoader {
 
 class Pool {
  public:
+  static constexpr std::string_view kStuck = "the simulator is stuck";  // the failure's title
+
   // Both must outlive the pool.
   Pool(Testbench& testbench, JobLoader& loader, unsigned workers);
   Pool(const Pool&) = delete;

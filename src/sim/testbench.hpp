@@ -30,6 +30,10 @@ class Testbench final : Tracer::Sink {
   // Runs a program unchecked, until it stores to `tohost` or for `cycles`. Returns its transfers.
   std::vector<Transfer> watch(const Program& program, u64 cycles);
 
+  // The simulator's time just before a cycle's rising edge, when its outputs are sampled. Each
+  // evaluation takes one unit.
+  static constexpr u64 time_of(u64 cycle) { return 2 * cycle + 2; }
+
   // Called every few thousand cycles.
   void on_progress(std::function<void()> callback) { on_progress_ = std::move(callback); }
 

@@ -79,7 +79,7 @@ class SignalTracer final : public Tracer {
       now[Field::intr] = std::exchange(interrupted_, false) ? 1 : 0;
       waiting_.push_back(now);
       ++count_;
-      if (waiting_.size() > kLag) release(checker, sink);
+      while (waiting_.size() > kLag && !awaits_write(checker)) release(checker, sink);
     }
     interrupted_ |= interrupt_.high();
   }
@@ -92,6 +92,14 @@ class SignalTracer final : public Tracer {
   };
   // In instructions, between a PC and its write, either way.
   static constexpr std::size_t kLag = 4;
+  // A slow load may be passed by many instructions that write nothing.
+  static constexpr std::size_t kLongestLag = 48;
+
+  [[nodiscard]] bool awaits_write(Checker& checker) const {
+    const Instruction oldest = checker.instruction_at(waiting_.front()[Field::pc_rdata]);
+    return oldest.rd != 0 && oldest.op->bytes != 0 && waiting_.size() <= kLongestLag &&
+           std::ranges::count(writes_, oldest.rd, &RegisterWrite::reg) == 0;
+  }
 
   void release(Checker& checker, Sink& sink) {
     Retirement oldest = waiting_.front();
@@ -110,7 +118,7 @@ class SignalTracer final : public Tracer {
     oldest[Field::rd_wdata] = write != writes_.end() ? write->value : 0;
     sink.retire(oldest);
     if (write != writes_.end() && checker.step().rd != 0) writes_.erase(write);
-    if (!writes_.empty() && writes_.front().count + 2 * kLag < count_ && !checker.ended()) {
+    if (!writes_.empty() && writes_.front().count + kLag + waiting_.size() < count_ && !checker.ended()) {
       checker.fail(
           Failure::Kind::mismatch, "register write with no instruction",
           fmt::format("The core wrote {:#x} to {}.\n", writes_.front().value, register_name(writes_.front().reg)),

@@ -52,4 +52,11 @@ void Fingerprinter::write(const Packet& packet, std::span<float, kLength> finger
   }
 }
 
+void Fingerprinter::write_input(const Packet& packet, const Summary& summary, nn::View row) const {
+  constexpr float kScale = 0.125F;  // its bits outnumber the rest, and say less
+  write(packet, std::span<float, kLength>(row.data(), kLength));
+  row.leftCols(kLength) *= kScale;
+  row.rightCols(summary::kSize) = kSummaryScale * summary;
+}
+
 }  // namespace rvscout

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "gen/draft.hpp"
+#include "strategy/summary.hpp"
 
 namespace rvscout {
 
@@ -14,12 +14,15 @@ std::vector<std::vector<bool>> huffman_codes(std::span<const double> weights);
 class Fingerprinter {
  public:
   static constexpr std::size_t kLength = 128;
+  static constexpr nn::Index kInputs = kLength + summary::kSize;
 
   // Each instruction and scenario weighs as much as it is likely under the uniform recipe.
   Fingerprinter(const InstructionSet& set, const Drafter& drafter);
 
   // Bits are +1 and -1. Zeros pad a short fingerprint, and a long one is cut.
   void write(const Packet& packet, std::span<float, kLength> fingerprint) const;
+  // The fingerprint and then the summary, scaled for a network.
+  void write_input(const Packet& packet, const Summary& summary, nn::View row) const;
 
  private:
   [[nodiscard]] std::size_t symbol(std::size_t kind, u16 op) const {

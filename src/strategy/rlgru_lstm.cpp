@@ -9,7 +9,6 @@ namespace {
 using nn::Index;
 
 constexpr nn::Shape kShape{Fingerprinter::kLength, 128, 1};
-constexpr float kHuberDelta = 0.98F;
 constexpr float kLearningRate = 1e-3F;
 constexpr float kPercentPerUnit = 10;  // of the network's output
 constexpr Index kSteps = Drafter::kProgramPackets;
@@ -23,18 +22,12 @@ constexpr float kTrialStep = 0.7F;  // in the logarithm of a weight
 constexpr float kKeptStep = 0.1F;
 constexpr float kWidestLogWeight = 1.386F;  // a factor of four either way
 
-// Makes `sequence` number `index` of a batch.
-void put_sequence(nn::Matrix& batch, Index index, const nn::ConstView& sequence) {
-  const Index size = batch.rows() / kSteps;
-  for (Index t = 0; t < kSteps; ++t) batch.row(t * size + index) = sequence.row(t);
-}
-
 }  // namespace
 
 RlGruLstm::RlGruLstm(const Surroundings& surroundings, u64 seed)
     : drafter_(surroundings.drafter),
       tally_(surroundings.tally),
-      fingerprinter_(surroundings.set, surroundings.drafter),
+      fingerprinter_(surroundings.profile.set(), surroundings.drafter),
       rng_(Rng::stream(seed, 0)),
       learning_(kShape, rng_),
       target_(learning_),
@@ -74,7 +67,7 @@ Draft RlGruLstm::propose() {
     for (float& direction : changes[i]) direction = static_cast<float>(rng_.between(-1, 1));
     const Recipe recipe = recipe_after(changes[i]);
     drafts.push_back(drafter_.program([&] { return recipe; }, rng_));
-    put_sequence(inputs, i, fingerprints(drafts.back()));
+    nn::put_sequence(inputs, count, i, fingerprints(drafts.back()));
   }
   Index best = 0;
   if (count > 1) learning_.forward(inputs, count).col(0).tail(count).maxCoeff(&best);
@@ -120,13 +113,13 @@ void RlGruLstm::reward(const Change& change, float coverage) {
 void RlGruLstm::draw_batch() {
   for (Index i = 0; i < kBatch; ++i) {
     const Sample& sample = i == 0 && pretrained_ ? samples_.back() : rng_.pick(samples_);
-    put_sequence(batch_inputs_, i, sample.fingerprints);
-    put_sequence(batch_coverage_, i, nn::Matrix(sample.coverage));
+    nn::put_sequence(batch_inputs_, kBatch, i, sample.fingerprints);
+    nn::put_sequence(batch_coverage_, kBatch, i, nn::Matrix(sample.coverage));
   }
 }
 
 void RlGruLstm::descend(const nn::Matrix& wanted) {
-  nn::huber(learning_.forward(batch_inputs_, kBatch), wanted, kHuberDelta, gradient_);
+  nn::huber(learning_.forward(batch_inputs_, kBatch), wanted, nn::kHuberDelta, gradient_);
   adam_.step(learning_.weights, learning_.backward(batch_inputs_, gradient_));
 }
 

@@ -1,7 +1,9 @@
 #include "strategy/strategy.hpp"
 
 #include "base/error.hpp"
+#include "strategy/comparators.hpp"
 #include "strategy/rlgru_lstm.hpp"
+#include "strategy/scout.hpp"
 
 namespace rvscout {
 namespace {
@@ -30,13 +32,32 @@ std::unique_ptr<Strategy> make(const Surroundings& surroundings, u64 seed) {
   return std::make_unique<Kind>(surroundings, seed);
 }
 
+template <Scout::Parts Parts>
+std::unique_ptr<Strategy> make_scout(const Surroundings& surroundings, u64 seed) {
+  return std::make_unique<Scout>(surroundings, seed, Parts);
+}
+
 struct Named {
   std::string_view name;
   std::unique_ptr<Strategy> (*make)(const Surroundings&, u64);
 };
 
-constexpr auto kStrategies = std::to_array<Named>(
-    {{"swarm", make<Unguided<Recipe::swarm>>}, {"random", make<Unguided<uniform>>}, {"rlgru-lstm", make<RlGruLstm>}});
+constexpr auto kStrategies = std::to_array<Named>({
+    {"scout", make_scout<Scout::Parts{}>},
+    {"swarm", make<Unguided<Recipe::swarm>>},
+    {"random", make<Unguided<uniform>>},
+    {"rlgru-lstm", make<RlGruLstm>},
+    {"ga", make_genetic},
+    {"svm", make_svm},
+    {"rnn", make_rnn},
+    {"gru-lstm", make_gru_lstm},
+    {"linear", make_linear},
+    {"scout-no-uncertainty", make_scout<Scout::Parts{.uncertainty = false}>},
+    {"scout-no-network", make_scout<Scout::Parts{.network = false}>},
+    {"scout-no-fingerprints", make_scout<Scout::Parts{.outlook = {.fingerprints = false}}>},
+    {"scout-no-recurrence", make_scout<Scout::Parts{.outlook = {.recurrence = false}}>},
+    {"scout-no-value", make_scout<Scout::Parts{.outlook = {.value = false}}>},
+});
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "coverage/outcome.hpp"
 #include "coverage/tally.hpp"
 #include "gen/draft.hpp"
+#include "strategy/saved_model.hpp"
 
 namespace rvscout {
 
@@ -21,14 +22,29 @@ class Strategy {
   virtual Draft propose() = 0;
   // The tally already holds the outcome.
   virtual void observe(const Draft& /*draft*/, const Outcome& /*outcome*/) {}
+
+  // What a later run can start from. `load` comes before the first proposal.
+  [[nodiscard]] virtual SavedModel save() const { return {}; }
+  virtual void load(const SavedModel& /*model*/) {}
 };
 
 // What a strategy may look at. All must outlive it.
 struct Surroundings {
-  const InstructionSet& set;
+  const Profile& profile;
   const Drafter& drafter;
   const Tally& tally;
+  std::optional<u64> program_cycles;  // how long `scout` should make its programs
 };
+
+// Passes `visit` each sample of coverage that came before any failure, as its first packet, its
+// number of packets and what they hit. A sample is one packet, or else the whole program.
+template <class Visit>
+void for_each_sample(const Draft& draft, const Outcome& outcome, Visit&& visit) {
+  const std::size_t count = outcome.packets.size() == 1 ? draft.packets.size() : 1;
+  for (std::size_t i = 0; i < outcome.packets.size() && !outcome.packets[i].hits.words.empty(); ++i) {
+    visit(i, count, outcome.packets[i]);
+  }
+}
 
 // The default comes first.
 std::vector<std::string> strategy_names();

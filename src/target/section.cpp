@@ -100,7 +100,8 @@ std::vector<std::string> Section::texts(std::string_view key) {
 Section Section::table(std::string_view key) {
   static const toml::table empty;
   const auto entry = find(key);
-  return entry ? Section(*entry) : Section(Entry(entry_.node(), full_name(key)), empty);
+  const bool dropped = entry && entry->node().is_boolean() && !entry->flag();
+  return entry && !dropped ? Section(*entry) : Section(Entry(entry_.node(), full_name(key)), empty);
 }
 
 std::vector<std::pair<std::string, Entry>> Section::entries() {

@@ -60,7 +60,7 @@ class Section {
   [[nodiscard]] Entry require(std::string_view key);
   [[nodiscard]] std::vector<Entry> list(std::string_view key);
   [[nodiscard]] std::vector<std::string> texts(std::string_view key);
-  // An absent table reads as an empty one.
+  // An absent table, or `false` in its place, reads as an empty one.
   [[nodiscard]] Section table(std::string_view key);
   // Every key, for tables whose keys the user chooses.
   [[nodiscard]] std::vector<std::pair<std::string, Entry>> entries();

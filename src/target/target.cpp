@@ -145,6 +145,7 @@ Target load_target(const std::string& name, const fs::path& source_dir) {
       is_file ? parse_target(read_file(name, kLargestFile), name) : read_target(with_base(parse_built_in(name)), name);
   target.built_in = !is_file;
   if (!source_dir.empty()) target.rtl.root = fs::absolute(source_dir);
+  target.named = {is_file ? fs::absolute(name).string() : name, source_dir.empty() ? "" : target.rtl.root};
   return target;
 }
 

@@ -86,6 +86,18 @@ struct Ports {
   std::map<u8, Wire> interrupts;  // by line
 };
 
+// What the user called a target, in a form that works from any folder.
+struct TargetName {
+  std::string name;
+  std::string source_dir;
+
+  // With whatever `changes` sets in its place. Another target has other sources.
+  [[nodiscard]] TargetName changed_by(const TargetName& changes) const {
+    if (!changes.name.empty()) return changes;
+    return {name, changes.source_dir.empty() ? source_dir : changes.source_dir};
+  }
+};
+
 struct Target {
   std::string name;
   Rtl rtl;
@@ -97,6 +109,7 @@ struct Target {
   std::optional<Ending> ending;
   u64 signature_address = 0;
   bool built_in = false;
+  TargetName named;
 };
 
 // The names of the built-in targets, and the text of one.
@@ -106,6 +119,7 @@ std::string_view built_in_target(std::string_view name);
 // `name` is a file or a built-in target. A `source_dir` replaces the root of its sources.
 // Throws InputError.
 Target load_target(const std::string& name, const fs::path& source_dir = {});
+inline Target load_target(const TargetName& named) { return load_target(named.name, named.source_dir); }
 
 // Likewise, from the text of a file that need not exist yet.
 Target parse_target(std::string_view text, const std::string& path);

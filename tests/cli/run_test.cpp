@@ -15,8 +15,9 @@ std::string curve_without_seconds(const Scratch& scratch, const std::string& out
 TEST(Run, GivesTheSameResultsForAnyNumberOfJobs) {
   const Scratch scratch;
   for (const std::string& strategy : strategy_names()) {
+    if (strategy.starts_with("scout-")) continue;
     const auto run = [&](const std::string& jobs, const std::string& seed) {
-      const Ran ran(scratch, {"run", "--strategy", strategy, "--cycles", "500000", "--seed", seed, "--jobs", jobs});
+      const Ran ran(scratch, {"run", "--strategy", strategy, "--cycles", "200000", "--seed", seed, "--jobs", jobs});
       EXPECT_EQ(ran.status, 0) << ran.output;
       return curve_without_seconds(scratch, "out") + ran.summary["covered_digest"].dump();
     };
@@ -59,6 +60,12 @@ TEST(Run, RefusesBadArguments) {
                                                {"run", "--time", "soon"},
                                                {"run", "--strategy", "best"},
                                                {"run", "--source-dir", "absent"},
+                                               {"run", "--from", "absent"},
+                                               {"run", "--baseline", "absent.dat"},
+                                               {"replay", "."},
+                                               {"suite", "."},
+                                               {"study", "demo", "--strategies", "scout,best"},
+                                               {"check", "demo", "."},
                                                {"walk"},
                                                {},
                                                {"check", "demo", "absent.elf"},

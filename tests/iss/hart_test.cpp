@@ -91,5 +91,14 @@ TEST(Hart, MisalignedJumpTrapsAtTheJumpAndKeepsItsLink) {
   EXPECT_EQ(m.hart.reg(kA0), 7);
 }
 
+TEST(Hart, WhatWasOpenBeforeAnNmiIsOpenAfterIt) {
+  CoreOptions options = options_for("rv32i_zicsr");
+  options.nmi_cause = 31;
+  Machine m(options);
+  m.run("li a0, 0x800; csrw mstatus, a0");  // a mode that the core lacks
+  m.hart.take_interrupt(kNmiLine);
+  EXPECT_EQ(m.run("mret; csrr a0, mstatus").unknown, mstatus::kMpp);
+}
+
 }  // namespace
 }  // namespace rvscout

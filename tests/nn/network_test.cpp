@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "nn/elman.hpp"
 #include "nn/training.hpp"
 #include "support/support.hpp"
 
@@ -90,6 +91,34 @@ TEST(Network, EveryGradientMatchesFiniteDifferences) {
     weights[i] = kept;
     ASSERT_NE(slope, 0);
     ASSERT_NEAR(gradient[i], slope, 1e-3 * std::abs(slope) + 3e-8) << "weight " << i;
+  }
+}
+
+TEST(Network, GoesOnFromAStateAsIfItHadNotStopped) {
+  const auto check = [](auto network, const Matrix& inputs) {
+    const Matrix whole = network.forward(inputs, 1);
+    network.forward(inputs.topRows(2), 1);
+    EXPECT_TRUE(network.forward(inputs.bottomRows(inputs.rows() - 2), 1, network.state_after(0))
+                    .isApprox(whole.bottomRows(inputs.rows() - 2), 1e-5F));
+  };
+  Problem p({5, 7, 2});
+  check(p.network, p.inputs);
+  check(Elman(p.shape, p.rng), p.inputs);
+}
+
+TEST(Elman, EveryGradientMatchesFiniteDifferences) {
+  Problem p({5, 7, 2});
+  Elman network(p.shape, p.rng);
+  const auto loss = [&] { return network.forward(p.inputs, kBatch).cwiseProduct(p.wanted).cast<double>().sum(); };
+  loss();
+  const Vector gradient = network.backward(p.inputs, p.wanted);
+  constexpr float kStep = 1.F / 256;
+  for (Index i = 0; i < gradient.size(); ++i) {
+    const float kept = std::exchange(network.weights[i], network.weights[i] + kStep);
+    const double above = loss();
+    network.weights[i] = kept - kStep;
+    ASSERT_NEAR(gradient[i], (above - loss()) / (2 * kStep), 2e-3) << "weight " << i;
+    network.weights[i] = kept;
   }
 }
 

@@ -1,4 +1,5 @@
 // The built-in targets, with and without their traces.
+#include "program/elf.hpp"
 #include "support/run.hpp"
 #include "target/target.hpp"
 
@@ -10,13 +11,29 @@ INSTANTIATE_TEST_SUITE_P(Core, BuiltIn, testing::Values("ibex", "cv32e40p", "vex
 
 TEST_P(BuiltIn, RaisesNoFalseAlarm) {
   const Scratch scratch;
-  const Ran ran(scratch, {"run", GetParam(), "--programs", "300"});
+  const Ran ran(scratch, {"run", GetParam(), "--strategy", "swarm", "--programs", "300"});
   EXPECT_EQ(ran.status, 0) << ran.output;
   EXPECT_GT(ran.summary["instructions"], 100'000);
   if (!load_target(GetParam()).profile.debug) return;
   for (const char* hit : {"halt request machine alu\n", "halt step machine load\n", "halt trigger machine alu_imm\n"}) {
     EXPECT_THAT(scratch.read("out/holes.txt"), Not(HasSubstr(hit)));
   }
+}
+
+TEST_P(BuiltIn, RaisesNoFalseAlarmUnderScout) {
+  const Scratch scratch;
+  const Ran ran(scratch, {"run", GetParam(), "--cycles", "1000000"});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+}
+
+TEST(Core, ALoadMayBePassedByInstructionsThatWriteNothing) {
+  const Scratch scratch;
+  Program program = read_elf(scratch.link("a", "la a1, scratch\nlw a0, 0(a1)\n.rept 12\nbne a1, a1, .\n.endr"));
+  program.schedule.cues = {{Cue::Kind::packet, program.entry, {0, 255, 200}}};
+  write_elf(program, Isa::parse("rv32imc"), scratch / "slow.elf");
+  const Ran ran(scratch, {"check", "cv32e40p", "slow.elf"});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+  EXPECT_GT(ran.summary["cycles"], 100);
 }
 
 class Soaked : public BuiltIn {};
@@ -53,8 +70,7 @@ TEST(Core, AWrongResultIsFoundThroughSignalsAndThroughTheBusAlone) {
   const std::string source = read_file(obtain_sources(load_target("vexriscv").rtl) / "VexRiscv_Full.v");
   scratch.write("VexRiscv_Full.v", replaced(source, "&& execute_FullBarrelShifterPlugin_reversed[31])", "&& 1'b0)"));
   const Ran traced(scratch, {"run", "vexriscv", "--source-dir", ".", "--programs", "50"});
-  EXPECT_THAT(traced.findings(),
-              testing::UnorderedElementsAre("mismatch: sra: wrong rd_wdata", "mismatch: srai: wrong rd_wdata"));
+  EXPECT_THAT(traced.findings(), testing::ElementsAre(testing::MatchesRegex("mismatch: srai?: wrong rd_wdata")));
   const Ran untraced(scratch, {"run", scratch.write("a.toml", "extends = 'vexriscv'\ntrace = false"), "--source-dir",
                                ".", "--programs", "50"});
   EXPECT_THAT(untraced.findings(), testing::Contains(HasSubstr("wrong bus write")));

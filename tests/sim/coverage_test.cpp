@@ -16,7 +16,7 @@ using Counts = std::map<std::string, u64>;
 
 struct Simulated {
   Simulated(const Target& target, bool exact, int programs) {
-    const Built built = build_model(target.rtl, exact);
+    const Built built = build_model(target.rtl, exact ? Flavour::exact : Flavour::fast);
     EXPECT_EQ(built.slow_because, "");
     Model model(built);
     model.record_to(&recording);
@@ -131,7 +131,7 @@ TEST_P(FastPath, HitsTheSamePointsInEveryPacket) {
 
 TEST_P(Cores, OneProgramNeverAffectsTheNext) {
   const Target target = load_target(GetParam());
-  Model model(build_model(target.rtl, false));
+  Model model(build_model(target.rtl, Flavour::fast));
   Testbench testbench(target, model, {});
   Generator generator(target.profile, target.constraints);
   std::map<u64, Outcome> first;

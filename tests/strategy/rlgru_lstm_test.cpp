@@ -42,7 +42,7 @@ struct Puzzle {
   Drafter drafter{target.profile, target.constraints};
   std::vector<Point> points = std::vector<Point>(200);
   Tally tally{points, {}};
-  Surroundings surroundings{target.profile.set(), drafter, tally};
+  Surroundings surroundings{target.profile, drafter, tally};
 };
 
 TEST(RlGruLstm, RaisesTheWeightThatEarnsCoverage) {

@@ -1,0 +1,49 @@
+// `replay`: one finding again.
+#include <fmt/core.h>
+
+#include "campaign/finding_folder.hpp"
+#include "commands.hpp"
+
+namespace rvscout {
+
+int replay_command(const ReplayArguments& arguments) {
+  const fs::path dir = arguments.finding;
+  const SavedFinding saved = read_finding(dir);
+  const Target target = load_target(saved.target.changed_by(arguments.target));
+  JobLoader loader(target);
+  const Job job = (dir / kFindingProgram).string();
+  const Outcome outcome = [&] {
+    Model model(build_model(target.rtl, Flavour::fast));
+    Testbench testbench(target, model, {});
+    Pool pool(testbench, loader, 1);
+    pool.submit(job);
+    return pool.take().second;
+  }();
+  const std::optional<Failure>& failure = outcome.failure;
+  if (failure) {
+    fmt::print("{}: {}: {}\nIn cycle {}.\n\n{}",
+               failure->title == saved.title ? "Still fails" : "Now fails in another way", failure->kind_name(),
+               failure->title, failure->cycle, failure->detail);
+  } else {
+    fmt::print("No longer fails. It was: {}\n", saved.title);
+  }
+  if (arguments.waves && outcome.cycles == 0) {
+    fmt::print("\nThere are no waves, as the simulator does not live to write them.\n");
+  } else if (arguments.waves) {
+    const fs::path path = dir / "waves.fst";
+    write_file(path, "");
+    Model model(build_model(target.rtl, Flavour::waves));
+    Testbench testbench(target, model, {});
+    model.dump_to(path.c_str());
+    const std::optional<Failure> traced = testbench.run(loader.load(job), false).failure;
+    model.dump_to(nullptr);
+    fmt::print("\nWaves are in {}.", path.string());
+    if (traced) fmt::print(" Look at cycle {}, which is time {}.", traced->cycle, Testbench::time_of(traced->cycle));
+    // A model with a trace keeps other variables, and so draws another random state.
+    if (failure && !traced) fmt::print(" It passes there, so the failure depends on state that reset leaves alone.");
+    fmt::print("\n");
+  }
+  return failure ? kFindings : kClean;
+}
+
+}  // namespace rvscout

@@ -1,0 +1,14 @@
+// What the user's own regression has covered.
+#pragma once
+
+#include "base/files.hpp"
+#include "coverage/hit_set.hpp"
+#include "coverage/point.hpp"
+
+namespace rvscout {
+
+// The points that a Verilator coverage file shows as hit. The file may come from any testbench
+// around the same sources. Throws InputError if it is damaged, or names none of the points.
+HitSet read_baseline(const fs::path& path, const std::vector<Point>& points);
+
+}  // namespace rvscout

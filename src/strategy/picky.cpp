@@ -1,0 +1,34 @@
+#include "strategy/picky.hpp"
+
+namespace rvscout {
+
+Picky::Picky(const Surroundings& surroundings, u64 seed, nn::Index width, nn::Index drafts)
+    : rng_(Rng::stream(seed, 0)), rarity_(surroundings.tally), drafter_(surroundings.drafter), rows_(drafts, width) {}
+
+Draft Picky::propose() {
+  Draft draft{drafter_.setting(Recipe::swarm(rng_), rng_)};
+  std::vector<Packet> candidates(rows_.rows());
+  while (draft.packets.size() < Drafter::kProgramPackets) {
+    const bool first = draft.packets.empty();
+    for (nn::Index i = 0; i < rows_.rows(); ++i) {
+      candidates[i] = drafter_.packet(Recipe::swarm(rng_), rng_);
+      describe(draft.setting, candidates[i], first, rows_.row(i));
+    }
+    draft.packets.push_back(std::move(candidates[choose(rows_, first)]));
+  }
+  return draft;
+}
+
+void Picky::observe(const Draft& draft, const Outcome& outcome) {
+  constexpr std::size_t kRemembered = 1024;
+  Lesson lesson{{}, rarity_.add(draft, outcome)};
+  if (lesson.trials.empty()) return;
+  lesson.rows.resize(std::ssize(lesson.trials), rows_.cols());
+  for (nn::Index t = 0; t < lesson.rows.rows(); ++t)
+    describe(draft.setting, draft.packets[t], t == 0, lesson.rows.row(t));
+  lessons_.push_back(std::move(lesson));
+  if (lessons_.size() > kRemembered) lessons_.pop_front();
+  learn();
+}
+
+}  // namespace rvscout

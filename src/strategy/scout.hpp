@@ -1,0 +1,58 @@
+// The default strategy. docs/learning.md describes it.
+//
+// For each packet it restocks a shelf of promising items, makes a few candidates from them, and
+// keeps the one with the most expected worth for its cycles.
+#pragma once
+
+#include "strategy/outlook.hpp"
+#include "strategy/shelf.hpp"
+#include "strategy/strategy.hpp"
+
+namespace rvscout {
+
+class Scout final : public Strategy {
+ public:
+  // A study turns these off, to see what each is worth.
+  struct Parts {
+    bool uncertainty = true;
+    bool network = true;
+    Outlook::Parts outlook;
+  };
+
+  Scout(const Surroundings& surroundings, u64 seed, Parts parts);
+
+  Draft propose() override;
+  void observe(const Draft& draft, const Outcome& outcome) override;
+  [[nodiscard]] SavedModel save() const override;
+  void load(const SavedModel& model) override;
+
+ private:
+  // How much thought a packet gets.
+  struct Effort {
+    unsigned drafts = 0;
+    unsigned candidates = 0;
+    unsigned programs_per_update = 0;
+  };
+  static Effort effort_for(const Tally& tally);
+
+  Stalls draw_stalls(std::size_t candidate);
+  Packet next_packet(const Setting& setting, bool first);
+  // The result is valid until the next call.
+  std::span<const Trait> traits_of(const Setting& setting, std::span<const Packet> packets);
+
+  Surroundings surroundings_;
+  Parts parts_;
+  Effort effort_;
+  Rng rng_;
+  Fingerprinter fingerprinter_;
+  Rarity rarity_;
+  Yields yields_;
+  Costs costs_;
+  Shelf shelf_;
+  Outlook outlook_;
+  std::vector<Trait> traits_;
+  u64 proposed_ = 0;
+  u64 observed_ = 0;
+};
+
+}  // namespace rvscout
