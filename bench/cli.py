@@ -3,11 +3,13 @@
 import csv
 import json
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 RVSCOUT = ROOT / "build/rvscout"
+TOOLS = Path(sys.executable).parent
 
 
 def simulate(out: Path, *arguments: object) -> Any:

@@ -66,17 +66,17 @@ Json measure_model(const std::string& isa, u64 length) {
   return {{"instructions", steps / seconds}};
 }
 
-Json measure_network(nn::Index batch) {
+Json measure_network(nn::Index batch, const nn::Shape& shape) {
   constexpr nn::Index kSteps = Drafter::kProgramPackets;
   Rng rng(kSeed);
-  nn::Network network({128, 128, 1}, rng);
+  nn::Network network(shape, rng);
   nn::Adam adam(network.weights.size(), 1e-3F);
-  const nn::Matrix inputs = nn::Matrix::Random(kSteps * batch, 128);
-  const nn::Matrix wanted = nn::Matrix::Random(kSteps * batch, 1);
+  const nn::Matrix inputs = nn::Matrix::Random(kSteps * batch, shape.inputs);
+  const nn::Matrix wanted = nn::Matrix::Random(kSteps * batch, shape.outputs);
   nn::Matrix gradient;
   return {{"inference", per_second([&] { return network.forward(inputs, batch).rows(); })},
           {"training", per_second([&] {
-             nn::huber(network.forward(inputs, batch), wanted, 0.98F, gradient);
+             nn::huber(network.forward(inputs, batch), wanted, nn::kHuberDelta, gradient);
              adam.step(network.weights, network.backward(inputs, gradient));
              return inputs.rows();
            })}};
@@ -133,12 +133,13 @@ int measure(int argc, char** argv) {
   std::string dir;
   app.add_option("what", what)->required()->check(CLI::IsMember({"generator", "model", "network", "simulation"}));
   app.add_option("--of", subject, "A target, or an ISA for the model");
-  app.add_option("--size", sizes, "Program lengths, or the batch")->required();
+  app.add_option("--size", sizes, "Program lengths, or the batch, inputs, units and outputs")->required();
   app.add_option("--dir", dir, "For the stock models");
   CLI11_PARSE(app, argc, argv);
+  const auto size = [&](std::size_t i) { return static_cast<nn::Index>(sizes.at(i)); };
   const Json result = what == "generator" ? measure_generator(subject, sizes[0])
                       : what == "model"   ? measure_model(subject, sizes[0])
-                      : what == "network" ? measure_network(static_cast<nn::Index>(sizes[0]))
+                      : what == "network" ? measure_network(size(0), {size(1), size(2), size(3)})
                                           : measure_simulation(subject, sizes, fs::absolute(dir));
   std::puts(result.dump().c_str());
   return 0;

@@ -6,11 +6,11 @@ mode, and `isa` is the assembler's name for the rest.
 
 import re
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-TOOLS = Path(sys.executable).parent
+from cli import TOOLS
+
 PROGRAMS = 40
 
 
@@ -60,7 +60,7 @@ def rvgen(isa: str, traps: bool, seed: int, folder: Path) -> None:
     tests = ["rand_instr", "arithmetic_basic", "jump_stress", "loop", "rand_jump", "mmu_stress"]
     options = "+instr_cnt=1500" + (" +hint_instr_ratio=10" if isa.endswith("c") else "")
     if traps:
-        options += " +illegal_instr_ratio=3 +enable_unaligned_load_store=1 +no_ecall=0 +mtvec_mode=DIRECT"
+        options += " +illegal_instr_ratio=3 +enable_unaligned_load_store=1 +mtvec_mode=0"
     else:
         options += " +bare_program_mode=1 +no_csr_instr=1"
     for name in ("user_define.h", "user_init.s"):

@@ -2,14 +2,14 @@
 
 import re
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
 
-TOOLS = Path(sys.executable).parent
+from cli import TOOLS
+
 STEPS = 12  # packets in a program
 
 
@@ -36,12 +36,12 @@ def rvgen(count: int, length: int, folder: Path) -> float:
     return count * length / seconds_of([str(word) for word in command], folder)
 
 
-def pytorch(batch: int) -> dict[str, float]:
+def pytorch(batch: int, width: int, units: int, outputs: int) -> dict[str, float]:
     """Steps of its own fused GRU and LSTM, on one thread."""
     torch.set_num_threads(1)
-    gru, lstm, head = torch.nn.GRU(128, 128), torch.nn.LSTM(128, 128), torch.nn.Linear(128, 1)
+    gru, lstm, head = torch.nn.GRU(width, units), torch.nn.LSTM(units, units), torch.nn.Linear(units, outputs)
     adam = torch.optim.Adam([*gru.parameters(), *lstm.parameters(), *head.parameters()], fused=True)
-    inputs, wanted = torch.rand(STEPS, batch, 128), torch.rand(STEPS, batch, 1)
+    inputs, wanted = torch.rand(STEPS, batch, width), torch.rand(STEPS, batch, outputs)
 
     def infer() -> None:
         with torch.inference_mode():

@@ -17,14 +17,14 @@ from typing import Any
 import peers
 from peers import seconds_of
 
-BUILD = Path(__file__).resolve().parent.parent / "build"
-RVSCOUT = BUILD / "rvscout"
+from cli import RVSCOUT, simulate
+
 LENGTHS = (100, 100_000)
 SEED = "7001"  # no default was tuned on it
 
 
 def measure(*arguments: object) -> Any:
-    command = [str(BUILD / "rvscout_bench"), *map(str, arguments)]
+    command = [str(RVSCOUT.with_name("rvscout_bench")), *map(str, arguments)]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -34,9 +34,13 @@ def row(work: str, ours: float, peer: str = "", theirs: float | None = None) -> 
 
 
 def simulation(folder: Path, targets: list[str]) -> None:
+    """With line, branch and toggle coverage, and without the kinds that came later."""
+    version = subprocess.check_output(["verilator", "--version"], text=True).split()[1]
+    later = [f"--no-coverage-{kind}" for kind, since in (("expr", "5.034"), ("fsm", "5.048")) if version >= since]
     for target in targets:
-        where = folder / target
-        result = measure("simulation", "--of", target, "--dir", where, "--size", 0, *LENGTHS)
+        file = folder / f"{target}.toml"
+        file.write_text(f"extends = '{target}'\nrtl.verilator_args = {later}\n")
+        result = measure("simulation", "--of", file, "--dir", folder / target, "--size", 0, *LENGTHS)
         for length, speeds in result["cycles"].items():
             programs = f"programs of {int(length):,}" if int(length) else "a run's programs"
             work = f"`{target}`, cycles a second, {programs}"
@@ -84,27 +88,30 @@ def reference_model(folder: Path, _: list[str]) -> None:
 
 
 def network(_: Path, __: list[str]) -> None:
-    for batch in (8, 64):
-        ours, theirs = measure("network", "--size", batch), peers.pytorch(batch)
+    for name, shape in (
+        ("`scout`", (4, 192, 48, 64)),
+        ("`rlgru-lstm`", (8, 128, 128, 1)),
+        ("a batch of 64", (64, 128, 128, 1)),
+    ):
+        ours, theirs = measure("network", "--size", *shape), peers.pytorch(*shape)
         for work in ("inference", "training"):
-            row(f"Network {work}, steps a second, batch of {batch}", ours[work], "PyTorch", theirs[work])
+            row(f"Network {work}, steps a second, {name}", ours[work], "PyTorch", theirs[work])
 
 
 def whole_runs(folder: Path, targets: list[str]) -> None:
-    def run(target: str, *options: str) -> float:
-        command = ["run", target, "--strategy", "swarm", "--seed", SEED, "--out", "run", "--overwrite"]
-        return seconds_of([RVSCOUT, *command, *options], folder)
-
-    def speed(target: str, *options: str) -> float:
-        run(target, "--time", "4s", *options)
-        summary = json.loads((folder / "run/summary.json").read_text())
+    def speed(target: str, strategy: str, jobs: int) -> float:
+        options = ["--strategy", strategy, "--seed", SEED, "--time", "3s", "--jobs", jobs]
+        summary = simulate(folder / "run", "run", target, *options)
         return float(summary["cycles"] / summary["seconds"])
 
     for target in targets:
-        two, one = speed(target, "--jobs", "2"), speed(target, "--jobs", "1")
-        row(f"`run {target}`, cycles a second with two workers", two, "one worker", one)
-        start = min(run(target, "--programs", "1") for _ in range(3))
-        print(f"| `run {target} --programs 1`, seconds | {start:.2f} | | |")
+        for strategy in ("swarm", "scout"):
+            work = f"`run {target} --strategy {strategy}`, cycles a second with two workers"
+            row(work, speed(target, strategy, 2), "one worker", speed(target, strategy, 1))
+        command: list[str | Path] = [RVSCOUT, "run", target, "--programs", "1", "--out", "run", "--overwrite"]
+        print(
+            f"| `run {target} --programs 1`, seconds | {min(seconds_of(command, folder) for _ in range(3)):.2f} | | |"
+        )
 
 
 PARTS: dict[str, Callable[[Path, list[str]], None]] = {

@@ -30,12 +30,37 @@ void set_pin(Draft& draft, Item& item, const Pin& pin) {
 
 }  // namespace
 
+// With other timing, and with some items' remaining choices made afresh.
+Draft Shrinker::varied(Draft draft) {
+  draft.setting.timing = rng_.next();
+  const u64 one_in = u64{2} << rng_.below(4);
+  for (Packet& packet : draft.packets) {
+    for (Item& item : packet.items) item.seed = rng_.one_in(one_in) ? rng_.next() : item.seed;
+  }
+  return draft;
+}
+
+void Shrinker::reroll(unsigned times) {
+  for (u64 size = generator_.bind(draft_).body_instructions; times > 0; --times) {
+    Draft other = varied(draft_);
+    const u64 smaller = generator_.bind(other).body_instructions;
+    if (smaller >= size || !test_(other)) continue;
+    draft_ = std::move(other);
+    size = smaller;
+  }
+}
+
 bool Shrinker::attempt(const std::function<void(Draft&)>& change) {
   Draft candidate = draft_;
   change(candidate);
   if (candidate == draft_) return false;
-  for (unsigned chance = 0; !test_(candidate); ++candidate.setting.timing) {
-    if (chance++ == chances_) return false;
+  bool holds = test_(candidate);
+  const u64 size = holds || chances_ == 0 ? 0 : generator_.bind(draft_).body_instructions;
+  for (unsigned chance = 0; !holds; ++chance) {
+    if (chance == chances_) return false;
+    Draft other = varied(candidate);
+    holds = generator_.bind(other).body_instructions < size && test_(other);
+    if (holds) candidate = std::move(other);
   }
   draft_ = std::move(candidate);
   return true;
@@ -121,7 +146,8 @@ void Shrinker::calm() {
       change([&](Item& item) { item.clear(knob); });
     }
     for (OperandDraft Item::*operand : {&Item::a, &Item::b}) {
-      if (change([&](Item& item) { item.*operand = {OperandDraft::Choice::zero}; })) continue;
+      change([&](Item& item) { item.*operand = {OperandDraft::Choice::zero}; });
+      if ((draft_.packets[packet].items[index].*operand).choice == OperandDraft::Choice::zero) continue;
       change([&](Item& item) { item.*operand = {OperandDraft::Choice::fresh, ValueKind::small}; });
     }
   });

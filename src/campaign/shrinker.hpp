@@ -25,7 +25,9 @@ class Shrinker {
   // Tries a plain addition in each item's place. `test` stands in for the usual one.
   void make_plain(const Test& test);
 
-  // From now on, a change that fails the test gets this many more chances, with other timing.
+  // Makes the items' choices afresh, in the hope of less set-up.
+  void reroll(unsigned times);
+  // From now on, a change that fails the test gets this many more chances, with other timing and choices.
   void retime(unsigned chances) { chances_ = chances; }
 
   [[nodiscard]] const Draft& draft() const { return draft_; }
@@ -34,6 +36,7 @@ class Shrinker {
   // Keeps the change if it is one, and the test still holds.
   bool attempt(const std::function<void(Draft&)>& change);
   void for_each_item(const std::function<void(std::size_t packet, std::size_t index)>& visit);
+  Draft varied(Draft draft);
   void pin();
   void drop_packets();
   void drop_items(std::size_t most);
@@ -41,6 +44,7 @@ class Shrinker {
   Draft draft_;
   Generator& generator_;
   Test test_;
+  Rng rng_;
   unsigned chances_ = 0;
 };
 

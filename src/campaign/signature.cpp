@@ -36,6 +36,7 @@ std::set<u16> failing_ops(const Profile& profile, const Pin& pin, const Fails& f
     unsigned failed = 0;
     [[nodiscard]] bool most() const { return failed >= 2 && 2 * failed >= tried; }
   } unit, action;
+  std::vector<const Op*> alike{&own};
   for (const Op& op : profile.set().ops()) {
     const bool computes = op.action == Action::compute;
     if (op.action != own.action || op.compressed() || (computes && !op.rs2.present()) || !profile.can_run(op)) continue;
@@ -48,12 +49,14 @@ std::set<u16> failing_ops(const Profile& profile, const Pin& pin, const Fails& f
     }
     changed.bits = other.encode();
     const unsigned failed = fails(changed) ? 1 : 0;
+    // Each branch shares its comparison with its opposite.
+    if (failed != 0 && own.cls == Class::branch) alike.push_back(&op);
     action = {action.tried + 1, action.failed + failed};
     if (unit_of(op) == unit_of(own)) unit = {unit.tried + 1, unit.failed + failed};
   }
   std::set<u16> ops;
   for (const Op& op : profile.set().ops()) {
-    if (does_the_same(op, own) ||
+    if (std::ranges::any_of(alike, [&](const Op* each) { return does_the_same(op, *each); }) ||
         (op.action == own.action && (action.most() || (unit.most() && unit_of(op) == unit_of(own))))) {
       ops.insert(op.id);
     }
@@ -104,7 +107,8 @@ Signature lone_signature(const Profile& profile, const Failure& failure, const F
   if (!culprit.op->compressed() && culprit.op->rs2.present()) apart.rs2 = 11;
   const Pin varied{apart.encode(), pin.rs1_value, pin.rs2_value, pin.loaded};
   const bool is_address = culprit.op->bytes != 0;
-  if (!fails(varied) || (!is_address && apart.rs1 != 0 && apart.rs2 != 0 && tolerates_flips(varied, true, true, xlen, fails)))
+  if (!fails(varied) ||
+      (!is_address && apart.rs1 != 0 && apart.rs2 != 0 && tolerates_flips(varied, true, true, xlen, fails)))
     return signature;
   if (apart.rs1 != 0 && !is_address && is_corner(pin.rs1_value, xlen) &&
       !tolerates_flips(varied, true, false, xlen, fails)) {

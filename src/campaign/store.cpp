@@ -75,7 +75,8 @@ void write_store(const fs::path& run, const Stored& stored) {
     file.exec(fmt::format("PRAGMA journal_mode = OFF; PRAGMA user_version = {}", kFormat));
     SQLite::Transaction transaction(file);
     file.exec(
-        "CREATE TABLE run (target TEXT, source_dir TEXT, strategy TEXT, generator TEXT, features TEXT, cycles INTEGER, covered "
+        "CREATE TABLE run (target TEXT, source_dir TEXT, strategy TEXT, generator TEXT, features TEXT, cycles INTEGER, "
+        "covered "
         "INTEGER);"
         "CREATE TABLE model (name TEXT PRIMARY KEY, numbers BLOB);"
         "CREATE TABLE programs (rank INTEGER PRIMARY KEY, elf BLOB, draft BLOB)");

@@ -20,7 +20,7 @@ struct Stored {
     std::string draft;  // only the generator that made it can read it
   };
   std::string generator;  // identifies that generator, and its target
-  std::string features;  // the scenarios and knobs that the target allowed
+  std::string features;   // the scenarios and knobs that the target allowed
   std::vector<Kept> programs;
 
   void keep(const Job& job, JobLoader& loader, const Isa& isa);

@@ -10,7 +10,7 @@ namespace rvscout {
 namespace {
 
 // Shrinking is bounded in cycles, as no decision may read a clock. Starting a program counts too.
-constexpr u64 kShrinkCycles = 1'500'000;
+constexpr u64 kShrinkCycles = 2'000'000;
 constexpr u64 kShortEnough = 5;
 constexpr u64 kStartCycles = 100;
 constexpr u64 kCrashCycles = 10'000;
@@ -57,13 +57,15 @@ Finding Triage::examine(const Draft& draft, const Failure& failure, bool alone) 
         lone_signature(profile, failure, [&](const Pin& pin) { return fails_alone(draft.setting, pin, failure); });
   }
   // Most failures that are still long need their events to coincide, which each removal upsets.
-  for (const unsigned chances : {0, 4, 32}) {
+  for (const unsigned chances : {0, 4, 64, 512}) {
     if (alone || (chances != 0 && loader_.load(shrinker.draft()).body_instructions <= kShortEnough)) break;
     shrinker.retime(chances);
     for (Draft before; shrinker.draft() != before;) {
       before = shrinker.draft();
       shrinker.cut();
       shrinker.calm();
+      shrinker.shorten_values();
+      shrinker.reroll(16 * chances);
     }
   }
   shrinker.retime(0);
@@ -83,17 +85,22 @@ const Finding* Triage::file(Finding finding, Sighting& sighting) {
   auto known = std::ranges::find_if(findings_,
                                     [&](const Finding& each) { return each.signature.is_same_bug(finding.signature); });
   // An instruction that fails on its own in one place may need help in another.
-  if (known == findings_.end() && finding.signature.ops.empty()) {
-    known = std::ranges::find_if(findings_, [&](const Finding& each) {
-      return !each.signature.ops.empty() && each.failure.title == finding.failure.title && !each.signature.corners[0] &&
-             !each.signature.corners[1];
-    });
+  const auto explains = [&](const Finding& alone, const Finding& other) {
+    const Op* op = loader_.generator().profile().set().decode(other.failure.culprit.bits).op;
+    const Signature& signature = alone.signature;
+    return other.signature.ops.empty() && signature.symptom == other.signature.symptom && op != nullptr &&
+           signature.ops.contains(op->id) && !signature.corners[0] && !signature.corners[1];
+  };
+  if (known == findings_.end()) {
+    known = std::ranges::find_if(
+        findings_, [&](const Finding& each) { return explains(each, finding) || explains(finding, each); });
   }
   sighting.finding = known - findings_.begin();
   if (known == findings_.end()) {
     finding.dir = fmt::format("findings/{}", findings_.size() + 1);
     return &findings_.emplace_back(std::move(finding));
   }
+  if (known->signature.ops.empty() && !finding.signature.ops.empty()) known->signature = finding.signature;
   known->signature.ops.merge(finding.signature.ops);
   if (finding.instructions >= known->instructions) return nullptr;
   if (known->signature.ops.empty()) known->signature = finding.signature;

@@ -26,7 +26,7 @@ void Checker::begin(const Program& program, u64 cycle) {
   cycle_ = cycle;
   retired_ = open_causes_ = 0;
   known_ = 1;
-  ended_ = diverged_ = false;
+  ended_ = bus_ended_ = diverged_ = false;
   entry_.reset();
   failure_.reset();
   unchecked_ = {0, 0, std::vector<u64>(profile_.waivers.size())};
@@ -45,11 +45,17 @@ void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
   const u64 first = address + std::countr_zero(mask);
   if (done() || mask == 0) return;
   cycle_ = cycle;
-  if (is_compared(first)) return report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
-  if (diverged_ && first == program_->tohost) {
-    stores_.clear();
-    end_with(exit_code_of(*program_, (data & byte_mask(mask)) >> 8 * std::countr_zero(mask)));
+  if (first == program_->tohost && program_->ending != Ending::ecall) {
+    // Many programs repeat their last store for ever, and the trace may be behind the bus.
+    if (bus_ended_) return;
+    const auto code = exit_code_of(*program_, (data & byte_mask(mask)) >> 8 * std::countr_zero(mask));
+    bus_ended_ = code.has_value();
+    if (diverged_) {
+      stores_.clear();
+      return end_with(code);
+    }
   }
+  if (is_compared(first)) report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
 }
 
 inline const Step& Checker::step_model() {

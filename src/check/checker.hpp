@@ -142,7 +142,8 @@ class Checker {
   u32 known_ = 1;        // registers that have been written or read
   u32 open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;
-  bool diverged_ = false;  // the model holds a value that an untraced core need not share
+  bool bus_ended_ = false;  // it has shown the store that ends the program
+  bool diverged_ = false;   // the model holds a value that an untraced core need not share
   std::optional<Interruption> interruption_;
   std::optional<Entry> entry_;
   std::optional<Failure> failure_;

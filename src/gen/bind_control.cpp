@@ -115,6 +115,14 @@ void bind_branch(Binding& b, const Item& item) {
   if (!b.registers.choose_sources(branch, item, b.rng)) return;
   if (b.loop) return branch_in_loop(b, branch);
 
+  // Only operands that are one bit apart show whether that bit is compared.
+  if (item.has(Knob::aimed)) {
+    u8& last = op.rs2.present() ? branch.rs2 : branch.rs1;
+    const u64 near = (op.rs2.present() ? b.registers.value(branch.rs1) : 0) ^ bit(b.rng.below(b.profile.isa.xlen));
+    last = b.registers.load((op.rs2.present() ? op.rs2 : op.rs1).ordinary, near, b.rng);
+    if (last != kNoRegister) emit_branch(b, branch, item);
+    return;
+  }
   // An operand that the draft leaves open is used to get the drafted outcome.
   const auto taken = [&] { return op.function(b.registers.value(branch.rs1), b.registers.value(branch.rs2)) != 0; };
   if (op.rs2.present() && item.b.choice == OperandDraft::Choice::any) {

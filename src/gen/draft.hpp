@@ -60,7 +60,7 @@ struct Setting {
   bool halts = false;
   bool reset = false;
   bool interrupts = false;  // some item may raise one
-  u32 timing = 0;  // another number gives the same instructions with other waits, delays and time of reset
+  u32 timing = 0;           // another number gives the same instructions with other waits, delays and time of reset
   bool operator==(const Setting&) const = default;
 };
 

@@ -45,7 +45,7 @@ enum class Knob : u8 {
   user,        // `mret` goes to user mode
   interrupt,   // a line rises near this item
   pulse,       // and falls again on its own
-  aimed,       // operands are solved for a corner result
+  aimed,       // operands are solved for a corner result, or a branch's are one bit apart
   compressed,  // a 16-bit op is chosen where the class has one
   step,        // a halt is followed by single steps
   trigger,     // and sets the trigger

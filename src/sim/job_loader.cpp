@@ -53,7 +53,8 @@ bool JobLoader::suits(const Program& program) const {
   for (u64 count = 1; count <= schedule.steps; ++count) {
     const Step& step = hart.step();
     const Op* op = step.instruction.op;
-    const bool banned = op != nullptr && !drafter().allows(*op) && std::ranges::count(Basics::required(), op->name) == 0;
+    const bool banned =
+        op != nullptr && !drafter().allows(*op) && std::ranges::count(Basics::required(), op->name) == 0;
     if (banned || (step.fetched && profile.is_avoided(step.bits))) return false;
     if (exit_code(program, hart)) return count == schedule.steps;
   }

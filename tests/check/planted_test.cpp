@@ -14,7 +14,7 @@ TEST_P(Planted, IsFoundAndShrunkAndFailsAgain) {
   const Scratch scratch;
   const Ran ran(scratch, {"run", plant(scratch, {GetParam().name}), "--programs", "20000", "--fail-fast"});
   EXPECT_EQ(ran.status, 1) << ran.output;
-  ASSERT_THAT(ran.findings(), testing::ElementsAre(HasSubstr(GetParam().finding)));
+  ASSERT_THAT(ran.findings(), testing::ElementsAre(testing::ContainsRegex(GetParam().finding)));
   EXPECT_LT(ran.summary["findings"][0]["instructions"], 60);
   const Completed again = scratch.rvscout({"replay", "out/findings/1"});
   EXPECT_EQ(again.status, 1);

@@ -36,6 +36,13 @@ TEST(Core, ALoadMayBePassedByInstructionsThatWriteNothing) {
   EXPECT_GT(ran.summary["cycles"], 100);
 }
 
+TEST(Core, AProgramMayRepeatItsLastStoreForEver) {
+  const Scratch scratch;
+  const Ran ran(scratch,
+                {"check", "vexriscv", scratch.link("a", "li a0, 1\nla a1, tohost\n1: sw a0, 0(a1)\nj 1b", "rv32im")});
+  EXPECT_EQ(ran.status, 0) << ran.output;
+}
+
 class Soaked : public BuiltIn {};
 INSTANTIATE_TEST_SUITE_P(LongCore, Soaked,
                          testing::Values("picorv32", "ibex", "ibex-max", "cv32e40p", "vexriscv", "serv"), name_of);

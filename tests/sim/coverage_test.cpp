@@ -104,6 +104,7 @@ TEST(Coverage, CodeThatIsNotUnderstoodIsLeftAlone) {
   const Scratch scratch;
   const std::string source = "void f(Vtop___024root* vlSelf) {\n    vlSymsp->__Vcoverage[3] += 2;\n}\n";
   scratch.write("Vtop___024root.h", "\nclass Vtop___024root {\n    // INTERNAL VARIABLES\n};\n");
+  scratch.write("Vtop__Syms.h", "uint32_t __Vcoverage[4];\n");
   scratch.write("Vtop___024root__0.cpp", source);
   EXPECT_THAT(fast::rewrite_model(scratch / "", "Verilator 5.020"),
               testing::Optional(HasSubstr("__0.cpp, statement 2")));

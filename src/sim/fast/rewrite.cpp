@@ -153,6 +153,8 @@ std::optional<std::string> rewrite_model(const fs::path& dir, std::string_view v
   if (type == std::string::npos || members == std::string::npos)
     return fmt::format("it does not understand {}.h", kRoot);
   const bool own_counters = header.find(" __Vcoverage[") != std::string::npos;
+  if (!own_counters && !mentions(read_file(dir / "Vtop__Syms.h"), " __Vcoverage["))
+    return std::nullopt;  // coverage is off
   Rewriter rewriter(own_counters ? "vlSelf->__Vcoverage" : "vlSymsp->__Vcoverage");
 
   std::set<fs::path> sources;
