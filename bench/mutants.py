@@ -69,7 +69,8 @@ def check_mutant(core: Core, number: int, programs: Path, folder: Path) -> int |
     target = folder / f"{number}.toml"
     target.write_text(
         f"extends = '{core.target}'\nports.tie.mutant = {number}\n"
-        "[rtl]\nroot = '.'\nfiles = ['mutants.v']\nparameters = false\nverilator_args = ['--no-coverage', '--no-assert']\n"
+        "[rtl]\nroot = '.'\nfiles = ['mutants.v']\nparameters = false\n"
+        "verilator_args = ['--no-coverage', '--no-assert']\n"
     )
     options = ["--cycles", CYCLES, "--fail-fast", "--jobs", 1, "--max-instructions", CYCLES, "--no-diagnosis"]
     findings = simulate(folder / f"out{number}", "check", target, programs, *options)["findings"]

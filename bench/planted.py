@@ -52,7 +52,6 @@ def measure(folder: Path, seed: int) -> None:
             )
     sizes = [finding["instructions"] for finding in findings]
     print(f"\nFound {len(findings)} and missed {missed}. The slowest took {max(seconds):.1f} s, shrinking included.")
-    print(
-        f"The median has {statistics.median(sizes)} instructions, and {sum(size <= 12 for size in sizes)} have at most 12."
-    )
+    short = sum(size <= 12 for size in sizes)
+    print(f"The median has {statistics.median(sizes)} instructions, and {short} have at most 12.")
     print(f"The longest shrinking took {max(finding['shrink_seconds'] for finding in findings):.1f} s.\n")

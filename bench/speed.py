@@ -88,11 +88,9 @@ def reference_model(folder: Path, _: list[str]) -> None:
 
 
 def network(_: Path, __: list[str]) -> None:
-    for name, shape in (
-        ("`scout`", (4, 192, 48, 64)),
-        ("`rlgru-lstm`", (8, 128, 128, 1)),
-        ("a batch of 64", (64, 128, 128, 1)),
-    ):
+    # The batch, and the numbers of inputs, units and outputs.
+    shapes = {"`scout`": (4, 192, 48, 64), "`rlgru-lstm`": (8, 128, 128, 1), "a batch of 64": (64, 128, 128, 1)}
+    for name, shape in shapes.items():
         ours, theirs = measure("network", "--size", *shape), peers.pytorch(*shape)
         for work in ("inference", "training"):
             row(f"Network {work}, steps a second, {name}", ours[work], "PyTorch", theirs[work])
@@ -109,9 +107,8 @@ def whole_runs(folder: Path, targets: list[str]) -> None:
             work = f"`run {target} --strategy {strategy}`, cycles a second with two workers"
             row(work, speed(target, strategy, 2), "one worker", speed(target, strategy, 1))
         command: list[str | Path] = [RVSCOUT, "run", target, "--programs", "1", "--out", "run", "--overwrite"]
-        print(
-            f"| `run {target} --programs 1`, seconds | {min(seconds_of(command, folder) for _ in range(3)):.2f} | | |"
-        )
+        start = min(seconds_of(command, folder) for _ in range(3))
+        print(f"| `run {target} --programs 1`, seconds | {start:.2f} | | |")
 
 
 PARTS: dict[str, Callable[[Path, list[str]], None]] = {
