@@ -27,8 +27,8 @@ struct Search {
   u64 seed = 1;
   // Program n is chosen knowing exactly the programs up to n - window, however many workers run.
   unsigned window = 16;
-  bool whole_programs = false;  // the strategy gets one sample of coverage for each
-  std::optional<u64> program_cycles;
+  bool whole_programs = false;        // the strategy gets one sample of coverage for each
+  std::optional<u64> program_cycles;  // about how long `scout` makes each
 };
 
 struct Totals {

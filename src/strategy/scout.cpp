@@ -94,17 +94,28 @@ Draft Scout::propose() {
   }
   Draft draft{drafter.setting(Recipe::swarm(rng_), rng_)};
   outlook_.begin_program();
-  for (float cycles = 0;
-       length ? cycles < static_cast<float>(*length) : draft.packets.size() < Drafter::kProgramPackets;) {
+  const auto goes_on = [&](float cycles) {
+    const auto packets = static_cast<float>(draft.packets.size());
+    if (!length) return packets < Drafter::kProgramPackets;
+    return packets == 0 || stretch_ * cycles * (1 + 0.5F / packets) < static_cast<float>(*length);
+  };
+  float cycles = 0;
+  while (goes_on(cycles)) {
     const bool first = draft.packets.empty();
     const Packet& packet = draft.packets.emplace_back(next_packet(draft.setting, first));
     cycles += costs_.of(summarise(draft.setting, packet, first));
     note(draft.setting, {&packet, 1});
   }
+  if (length) expected_.push_back(cycles);
   return draft;
 }
 
 void Scout::observe(const Draft& draft, const Outcome& outcome) {
+  if (!expected_.empty()) {
+    constexpr float kRate = 0.25F;
+    if (!outcome.failure) stretch_ += kRate * (static_cast<float>(outcome.cycles) / expected_.front() - stretch_);
+    expected_.pop_front();
+  }
   std::vector<Summary> summaries;
   for (const Packet& packet : draft.packets) summaries.push_back(summarise(draft.setting, packet, summaries.empty()));
   std::vector<Outlook::Step> steps;

@@ -53,6 +53,9 @@ class Scout final : public Strategy {
   std::vector<Trait> traits_;
   u64 proposed_ = 0;
   u64 observed_ = 0;
+  // For programs of a set length. The search favours what seems cheap, so they run longer than expected.
+  std::deque<float> expected_;
+  float stretch_ = 1;
 };
 
 }  // namespace rvscout

@@ -36,6 +36,10 @@ std::string cell(const Estimate& value) {
   return fmt::format("{} ({} to {})", number(value.median), number(value.low), number(value.high));
 }
 
+bool ran(const Series& series, u64 programs) {
+  return std::ranges::all_of(series.runs, [&](const StudyRun& run) { return run.curve.back().programs >= programs; });
+}
+
 struct Tables {
   std::string markdown = "# Study\n\nEach figure is a median over seeds, with its 90% interval.\n";
   std::string coverage = "target,metric,strategy,programs,covered,low,high,reachable,total\n";
@@ -61,25 +65,20 @@ struct Tables {
                               programs, csv_numbers(covered), reachable, results.points(index));
     };
     for (const Series& series : results.series) {
-      const auto ran = [&](u64 programs) {
-        return std::ranges::all_of(series.runs,
-                                   [&](const StudyRun& run) { return run.curve.back().programs >= programs; });
-      };
       const Estimate length =
           series.over_runs([](const StudyRun& run) { return run.curve.back().cycles / run.curve.back().programs; });
       markdown += fmt::format("| `{}` | {} | {} |", series.strategy, series.runs.size(), number(length.median));
       for (const u64 programs : kCheckpoints) {
         const Estimate covered = at(series, static_cast<double>(programs));
-        if (ran(programs)) note(series, std::to_string(programs), covered);
-        markdown += ran(programs) ? fmt::format(" {:.2f}% |", percent(covered.median)) : " |";
+        if (ran(series, programs)) note(series, std::to_string(programs), covered);
+        markdown += ran(series, programs) ? fmt::format(" {:.2f}% |", percent(covered.median)) : " |";
       }
       const Estimate last = at(series, kCheckpoints.back());
       const auto all = static_cast<double>(reachable);
-      markdown +=
-          ran(kCheckpoints.back())
-              ? fmt::format(" {:+.2f} | {} |", percent(last.median - at(results.series[1], kCheckpoints.back()).median),
-                            cell({all - last.median, all - last.high, all - last.low}))
-              : " | |";
+      const bool has_last = ran(series, kCheckpoints.back());
+      const double gain = percent(last.median - at(results.series[1], kCheckpoints.back()).median);
+      markdown += has_last && ran(results.series[1], kCheckpoints.back()) ? fmt::format(" {:+.2f} |", gain) : " |";
+      markdown += has_last ? fmt::format(" {} |", cell({all - last.median, all - last.high, all - last.low})) : " |";
       note(series, "all", at(series, kNever));
       markdown += fmt::format(" {} |\n", cell(at(series, kNever)));
     }

@@ -103,6 +103,12 @@ TEST(Outlook, ValuesAPacketForWhatItSetsUp) {
   EXPECT_GT(forecasts[1].value - forecasts[0].value, 0.7);
 }
 
+TEST(Search, ScoutMakesProgramsOfTheLengthThatIsAskedFor) {
+  const Scratch scratch;
+  const Ran ran(scratch, {"run", "--whole-programs", "--program-cycles", "4000", "--programs", "200"});
+  EXPECT_NEAR(ran.summary["cycles"].get<double>() / 200, 4000, 600);
+}
+
 TEST(Search, ScoutLeavesFewerHolesOnACoreThanSwarmDoesInFiveTimesTheCycles) {
   const Scratch scratch;
   for (const char* seed : {"1", "2", "3"}) {
