@@ -97,7 +97,7 @@ std::vector<BusSpec> find_buses(std::vector<Pin>& pins) {
 
 void place_input(const Pin& pin, Wiring& wiring) {
   Ports& ports = wiring.ports;
-  const bool is_reset = pin.width == 1 && has(pin.plain, "(rst|reset)(n|b|l|ni)?$|^n(rst|reset)");
+  const bool is_reset = pin.width == 1 && has(pin.plain, "(rst|reset)(n|b|l|z|ni)?$|^n(rst|reset)");
   const bool active_low = is_reset && !has(pin.plain, "^[^n].*(rst|reset)$|^(rst|reset)$");
   if (pin.width == 1 && has(pin.plain, "(clk|clock)$|^clk(always|core|sys)")) {
     ports.clocks.push_back({pin.name});

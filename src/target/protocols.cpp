@@ -9,10 +9,10 @@ constexpr bool kOut = false;
 
 // clang-format off
 constexpr BusSignal kAddress{"address", kOut, always, "addr address adr a"};
-constexpr BusSignal kReadData{"read_data", kIn, always, "rdata read_data dat_miso dat_r rdt dat data din"};
-constexpr BusSignal kWriteData{"write_data", kOut, for_writes, "wdata write_data dat_mosi dat_w dat data dout"};
+constexpr BusSignal kReadData{"read_data", kIn, always, "rdata read_data rd_data dat_miso dat_r rdt dat data din"};
+constexpr BusSignal kWriteData{"write_data", kOut, for_writes, "wdata write_data wr_data dat_mosi dat_w dat data dout"};
 constexpr BusSignal kStrobe{"strobe", kOut, for_writes, "wstrb strb be sel wmask mask ben"};
-constexpr BusSignal kWrite{"write", kOut, optional, "we wen write wr"};
+constexpr BusSignal kWrite{"write", kOut, optional, "we wen write wr wr_en"};
 constexpr BusSignal kFetch{"fetch", kOut, optional, "instr"};
 constexpr BusSignal kError{"error", kIn, optional, "err error"};
 

@@ -65,6 +65,18 @@ TEST(Init, AsksByNameForWhatItCannotFind) {
   EXPECT_THAT(scratch.rvscout({"init", "--top", "odd", "a.v"}).output, HasSubstr("exists already"));
 }
 
+TEST(Init, KnowsOtherSpellingsOfPorts) {
+  const Scratch scratch;
+  scratch.write("a.v",
+                "module idle(input tick, rstz, data_ack, input [31:0] data_rd_data, output data_req, data_wr_en,\n"
+                "  output [31:0] data_addr, data_wr_data, output [3:0] data_mask); endmodule\n");
+  EXPECT_EQ(scratch.rvscout({"init", "--top", "idle", "a.v"}).status, 2);
+  for (const char* line : {R"(reset = "!rstz")", R"(read_data = "data_rd_data")", R"(write_data = "data_wr_data")",
+                           R"(write = "data_wr_en")"}) {
+    EXPECT_THAT(scratch.read("idle.toml"), HasSubstr(line));
+  }
+}
+
 TEST(FileList, IsReadAsSimulatorsReadIt) {
   const Scratch scratch;
   for (const char* name : {"a.v", "ip/b c.v", "ip/lib.v"}) scratch.write(name, "");
