@@ -6,7 +6,8 @@ declare -A groups=(
   [build]="g++ cmake ninja-build verilator python3-pip libcereal-dev libcli11-dev libdnnl-dev libeigen3-dev
            libelf-dev libfmt-dev liblinear-dev liblz4-dev libpugixml-dev libsqlite3-dev libsqlitecpp-dev
            libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev robin-map-dev zlib1g-dev"
-  [test]="libgtest-dev libgmock-dev binutils-riscv64-unknown-elf gtkwave qemu-system-misc python3-venv"
+  [test]="libgtest-dev libgmock-dev binutils-riscv64-unknown-elf gtkwave qemu-system-misc python3-venv
+          iverilog lcov chromium slurmctld slurmd slurm-client munge"
   [bugs]="gcc-riscv64-unknown-elf yosys"
   [lint]="git clang-format clang-tidy shellcheck"
 )

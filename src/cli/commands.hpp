@@ -4,10 +4,9 @@
 #include "campaign/campaign.hpp"
 #include "program/formats.hpp"
 #include "report/folder.hpp"
+#include "status.hpp"
 
 namespace rvscout {
-
-enum ExitStatus : int { kClean = 0, kFindings = 1, kBadInput = 2, kToolFailed = 3 };
 
 struct SimulateArguments {
   TargetName target{"demo"};
@@ -63,14 +62,5 @@ struct InitArguments {
   bool overwrite = false;
 };
 int init_command(InitArguments arguments);
-
-struct IssArguments {
-  std::string program;
-  std::string target;
-  std::string isa;  // in place of the target
-  bool trace = false;
-  u64 instruction_limit = 1'000'000'000;
-};
-int iss_command(const IssArguments& arguments);
 
 }  // namespace rvscout

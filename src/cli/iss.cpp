@@ -4,11 +4,20 @@
 #include "base/error.hpp"
 #include "check/describe.hpp"
 #include "check/ending.hpp"
-#include "commands.hpp"
+#include "options.hpp"
 #include "program/elf.hpp"
+#include "target/target.hpp"
 
 namespace rvscout {
 namespace {
+
+struct IssArguments {
+  std::string program;
+  std::string target;
+  std::string isa;  // in place of the target
+  bool trace = false;
+  u64 instruction_limit = 1'000'000'000;
+};
 
 Profile choose_profile(const IssArguments& arguments, const Program& program) {
   if (!arguments.target.empty()) return load_target(arguments.target).profile;
@@ -21,8 +30,6 @@ Profile choose_profile(const IssArguments& arguments, const Program& program) {
   options.misaligned = Misaligned::whole;
   return Profile(options);
 }
-
-}  // namespace
 
 int iss_command(const IssArguments& arguments) {
   const Program program = read_elf(arguments.program);
@@ -50,6 +57,19 @@ int iss_command(const IssArguments& arguments) {
   }
   fmt::print("Did not end in {} instructions\n", arguments.instruction_limit);
   return kFindings;
+}
+
+}  // namespace
+
+void add_iss(CLI::App& app, int& status) {
+  const auto arguments = std::make_shared<IssArguments>();
+  app.add_option("program", arguments->program, "An ELF file")->required();
+  CLI::Option* target = app.add_option("--target", arguments->target, "Behave as this target does");
+  app.add_option("--isa", arguments->isa, "The default is every extension that rvscout has")->excludes(target);
+  app.add_flag("--trace", arguments->trace, "Print each instruction and what it did");
+  add_number(app, "--max-instructions", arguments->instruction_limit, "A longer program has hung", whole_number(1))
+      ->capture_default_str();
+  app.callback([arguments, &status] { status = iss_command(*arguments); });
 }
 
 }  // namespace rvscout

@@ -1,35 +1,14 @@
 // Parses the command line, and turns errors into exit statuses.
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
+#include "options.hpp"
 #include "study/study.hpp"
 
 namespace rvscout {
 namespace {
-
-// CLI11 alone would wrap a negative number around, and read "010" as octal.
-CLI::Validator whole_number(u64 lowest, u64 highest = std::numeric_limits<i64>::max()) {
-  return {[=](std::string& text) -> std::string {
-            const std::optional<i64> value = parse_integer(text);
-            if (!value || text.starts_with('-') || static_cast<u64>(*value) < lowest ||
-                static_cast<u64>(*value) > highest) {
-              return fmt::format("found `{}`, but expected a whole number from {} to {}", text, lowest, highest);
-            }
-            text = std::to_string(static_cast<u64>(*value));
-            return "";
-          },
-          ""};
-}
-
-template <class Field>
-CLI::Option* add_number(CLI::App& app, const std::string& name, Field& field, const std::string& help,
-                        CLI::Validator range) {
-  return app.add_option(name, field, help)->transform(std::move(range))->type_name("N");
-}
 
 void add_source_dir(CLI::App& app, TargetName& target) {
   app.add_option("--source-dir", target.source_dir, "Take the RTL from this checkout of the core")->type_name("DIR");
@@ -81,7 +60,11 @@ class CommandLine {
     add_study(*app_.add_subcommand("study", "Compare strategies over many seeds"));
     add_gen(*app_.add_subcommand("gen", "Write programs to files"));
     add_init(*app_.add_subcommand("init", "Write a target file for your core, from its ports and behaviour"));
-    add_iss(*app_.add_subcommand("iss", "Run a program on the reference model alone"));
+    add_iss(*app_.add_subcommand("iss", "Run a program on the reference model alone"), status_);
+    add_report(*app_.add_subcommand("report", "Write a run's HTML report, or one for several runs"), status_);
+    add_coverage(*app_.add_subcommand("coverage", "Show, merge and convert coverage files"), status_);
+    add_compare(*app_.add_subcommand("compare", "Find the first difference between two traces"), status_);
+    add_testbench(*app_.add_subcommand("testbench", "Write a target's testbench for any simulator"), status_);
     add_targets(*app_.add_subcommand("targets", "List the built-in targets, or print one"));
   }
 
@@ -204,16 +187,6 @@ class CommandLine {
     app.callback([this] { status_ = init_command(init_); });
   }
 
-  void add_iss(CLI::App& app) {
-    app.add_option("program", iss_.program, "An ELF file")->required();
-    CLI::Option* target = app.add_option("--target", iss_.target, "Behave as this target does");
-    app.add_option("--isa", iss_.isa, "The default is every extension that rvscout has")->excludes(target);
-    app.add_flag("--trace", iss_.trace, "Print each instruction and what it did");
-    add_number(app, "--max-instructions", iss_.instruction_limit, "A longer program has hung", whole_number(1))
-        ->capture_default_str();
-    app.callback([this] { status_ = iss_command(iss_); });
-  }
-
   void add_targets(CLI::App& app) {
     CLI::Option* named = app.add_option("name", shown_target_, "Print this target's file");
     const CLI::Option* sources =
@@ -237,7 +210,6 @@ class CommandLine {
   GenArguments gen_;
   std::vector<std::string> formats_;
   InitArguments init_;
-  IssArguments iss_;
   std::string shown_target_;
   int status_ = kClean;
 };

@@ -89,7 +89,7 @@ TEST(ElfReader, RefusesEveryCutOffFileByName) {
     EXPECT_THAT(refusal([&] { read_elf(path); }), HasSubstr("cut.elf")) << size;
   }
   EXPECT_THAT(refusal([&] { read_elf(scratch / "a.o"); }), HasSubstr("link it first"));
-  EXPECT_THAT(refusal([] { read_elf(kRvscout); }), HasSubstr("RISC-V"));
+  EXPECT_THAT(refusal([] { read_elf(rvscout_path()); }), HasSubstr("RISC-V"));
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ TEST_P(Bridged, CarriesStallsAndErrorsAndReportsABrokenRule) {
   const Scratch scratch;
   fs::copy(SOURCE_DIR "/rtl", scratch / "rtl");
   fs::copy(SOURCE_DIR "/tests/sim/rtl", scratch / "rtl");
-  scratch.must({kRvscout, "init", "--top", "bridged", "-D", GetParam().macro, "-I", "rtl", "rtl/demo_pkg.sv",
+  scratch.must({rvscout_path(), "init", "--top", "bridged", "-D", GetParam().macro, "-I", "rtl", "rtl/demo_pkg.sv",
                 "rtl/bridges.sv", "rtl/bridged.sv"});
   std::string target = scratch.read("bridged.toml");
   for (const std::string& line :
@@ -49,7 +49,7 @@ TEST(Bus, PicoRv32sOwnAxi4LiteAndWishboneMastersWork) {
   for (const auto& [top, protocol] : {std::pair{"picorv32_axi", "axi4-lite"}, {"picorv32_wb", "wishbone"}}) {
     const Scratch scratch;
     fs::copy(obtain_sources(load_target("picorv32").rtl) / "picorv32.v", scratch / "picorv32.v");
-    scratch.must({kRvscout, "init", "--top", top, "picorv32.v", "--out", "a.toml"});
+    scratch.must({rvscout_path(), "init", "--top", top, "picorv32.v", "--out", "a.toml"});
     EXPECT_THAT(scratch.read("a.toml"), HasSubstr(fmt::format("protocol = \"{}\"", protocol)));
     scratch.write("a.toml", replaced(scratch.read("a.toml"), "ban = []", "ban = ['hint']"));
     const Ran ran(scratch, {"run", "a.toml", "--programs", "200"});

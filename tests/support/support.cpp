@@ -24,7 +24,7 @@ std::string Scratch::must(const Words& command) const {
 }
 
 Completed Scratch::rvscout(Words arguments) const {
-  arguments.insert(arguments.begin(), kRvscout);
+  arguments.insert(arguments.begin(), rvscout_path());
   return run(arguments);
 }
 
@@ -37,6 +37,8 @@ std::string Scratch::link(const std::string& name, const std::string& code, cons
         "-Ttext=0x80000000", "-o", name + ".elf", name + ".o"});
   return dir_ / (name + ".elf");
 }
+
+const char* rvscout_path() { return BINARY_DIR "/rvscout"; }
 
 bool on_path(const std::string& program) { return run_process({"which", program}).status == 0; }
 

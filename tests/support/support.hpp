@@ -17,7 +17,8 @@ using Words = std::vector<std::string>;
 // Every extension that rvscout has, to follow "rv32i" or "rv64i".
 inline const std::string all_extensions = "mac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbs";
 
-constexpr const char* kRvscout = BINARY_DIR "/rvscout";
+// The binary under test.
+const char* rvscout_path();
 
 // A folder that lasts as long as the test.
 class Scratch {
