@@ -1,0 +1,55 @@
+// Puts a line of a trace together. Formatting takes most of the time of writing one, and this is
+// several times as fast as a general formatter.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cstring>
+#include <string_view>
+
+#include "base/bits.hpp"
+
+namespace rvscout {
+
+// Holds 512 characters. It does not check for more, so it takes no text of the user's.
+class LineBuilder {
+ public:
+  LineBuilder& put(std::string_view text) {
+    std::memcpy(&buffer_[size_], text.data(), text.size());
+    size_ += text.size();
+    return *this;
+  }
+  LineBuilder& decimal(u64 value) {
+    size_ = std::to_chars(&buffer_[size_], &buffer_[size_ + 20], value).ptr - buffer_.data();
+    return *this;
+  }
+  // The low 1 to 16 digits.
+  LineBuilder& hex(u64 value, unsigned digits) {
+    if (digits <= 8) return half(value, digits);
+    return half(value >> 32, digits - 8).half(value, 8);
+  }
+  // With no leading zeros.
+  LineBuilder& hex(u64 value) { return hex(value, (std::bit_width(value | 1) + 3) / 4); }
+
+  [[nodiscard]] std::string_view text() const { return {buffer_.data(), size_}; }
+
+ private:
+  // Spreads eight digits over eight bytes, and turns them all into letters at once.
+  LineBuilder& half(u32 value, unsigned digits) {
+    constexpr u64 kOnes = 0x0101010101010101;
+    u64 bytes = value << (32 - 4 * digits);
+    bytes = (bytes | bytes << 16) & 0x0000ffff0000ffff;
+    bytes = (bytes | bytes << 8) & 0x00ff00ff00ff00ff;
+    bytes = (bytes | bytes << 4) & 15 * kOnes;
+    bytes = __builtin_bswap64(bytes + '0' * kOnes + ((bytes + 6 * kOnes) >> 4 & kOnes) * ('a' - '0' - 10));
+    std::memcpy(&buffer_[size_], &bytes, sizeof bytes);
+    size_ += digits;
+    return *this;
+  }
+
+  std::size_t size_ = 0;
+  std::array<char, 512 + 20> buffer_;
+};
+
+}  // namespace rvscout
