@@ -6,6 +6,7 @@
 #include "campaign/campaign.hpp"
 #include "nn/network.hpp"
 #include "nn/training.hpp"
+#include "sim/testbench.hpp"
 #include "stock_model.hpp"
 #include "strategy/strategy.hpp"
 

@@ -38,6 +38,7 @@ add_executable(rvscout ${commands})
 target_link_libraries(rvscout PRIVATE study CLI11::CLI11)
 # Parsing a command line takes no time, and compiling CLI11 with optimisation does.
 set_source_files_properties(cli/main.cpp cli/compare.cpp cli/coverage.cpp cli/iss.cpp cli/report.cpp cli/testbench.cpp
+                            cli/manual.cpp cli/worker.cpp
                             PROPERTIES COMPILE_OPTIONS -Og)
 target_compile_definitions(rvscout PRIVATE RVSCOUT_VERSION="${PROJECT_VERSION}")
 

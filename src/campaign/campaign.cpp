@@ -23,12 +23,15 @@ Campaign::Campaign(const Target& target, Options options)
     : target_(target),
       options_(std::move(options)),
       loader_(target),
-      built_(build_model(target.rtl, options_.testbench.exact_counts ? Flavour::exact : Flavour::fast)),
-      model_(built_),
-      testbench_(target, model_, options_.testbench),
-      tally_(testbench_.points(), apply_scope(target.scope, testbench_.points(), target.rtl.top, built_.root)) {
+      simulator_(Simulator::make(target, options_.simulator)),
+      tally_(simulator_->points(), apply_scope(target.scope, simulator_->points(), target.rtl.top, simulator().root)) {
   unchecked_.waived.resize(target.profile.waivers.size());
   for (const std::string& path : options_.baselines) tally_.add_baseline(read_baseline(path, tally_.points()));
+}
+
+std::unique_ptr<Queue> Campaign::open(u64 most_workers) {
+  return open_queue(target_, *simulator_, options_.simulator, loader_, options_.cluster,
+                    std::min<u64>(options_.jobs, most_workers));
 }
 
 bool Campaign::spent() const {
@@ -67,15 +70,15 @@ void Campaign::search(const Search& search, const Stored* earlier, const Listene
   if (!goes_on) return;
 
   const u64 most = options_.budget.programs.value_or(~u64{0});
-  Pool pool(testbench_, loader_, std::min<u64>({options_.jobs, search.window, most}));
+  const auto queue = open(std::min<u64>(search.window, most));
   Rng steering = Rng::stream(seed, 1);
   while (!spent() && !(options_.budget.is_open() && has_run_dry())) {
-    while (pool.in_flight() < search.window && totals_.programs + pool.in_flight() < most) {
+    while (queue->in_flight() < search.window && totals_.programs + queue->in_flight() < most) {
       Draft draft = strategy_->propose();
       triage_.steer(draft, steering);
-      pool.submit(std::move(draft));
+      queue->submit(std::move(draft));
     }
-    auto [job, outcome] = pool.take();
+    auto [job, outcome] = queue->take();
     if (search.whole_programs) merge_packets(outcome);
     count(job, outcome);
     strategy_->observe(std::get<Draft>(job), outcome);
@@ -84,10 +87,10 @@ void Campaign::search(const Search& search, const Stored* earlier, const Listene
 }
 
 bool Campaign::check(const std::vector<Job>& jobs, const Listener& listener) {
-  Pool pool(testbench_, loader_, std::min<u64>(options_.jobs, jobs.size()));
-  for (auto next = jobs.begin(); !spent() && (next != jobs.end() || pool.in_flight() != 0);) {
-    while (next != jobs.end() && pool.in_flight() < std::size_t{16} * options_.jobs) pool.submit(*next++);
-    const auto [job, outcome] = pool.take();
+  const auto queue = open(jobs.size());
+  for (auto next = jobs.begin(); !spent() && (next != jobs.end() || queue->in_flight() != 0);) {
+    while (next != jobs.end() && queue->in_flight() < std::size_t{16} * options_.jobs) queue->submit(*next++);
+    const auto [job, outcome] = queue->take();
     count(job, outcome);
     if (!listener(job, outcome)) return false;
   }
@@ -100,7 +103,10 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
   const bool may_be_miswired = outcome.failure && outcome.cycles != 0 &&
                                outcome.failure->kind != Failure::Kind::crash &&
                                outcome.failure->kind != Failure::Kind::assertion;
-  if (may_be_miswired && totals_.programs == 0 && !target_.built_in && options_.diagnoses) diagnose(target_, model_);
+  Model* model = simulator_->model();
+  if (may_be_miswired && totals_.programs == 0 && !target_.built_in && options_.diagnoses && model != nullptr) {
+    diagnose(target_, *model);
+  }
   if (const Finding* finding = outcome.failure ? triage_.add(job, *outcome.failure, totals_.cycles) : nullptr) {
     write_finding(options_.out / finding->dir, *finding, target_, loader_);
   }
@@ -120,7 +126,7 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
 }
 
 Suite Campaign::distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress) {
-  return rvscout::distil(run.jobs(loader_), tally_, testbench_, loader_, progress);
+  return rvscout::distil(run.jobs(loader_), tally_, *simulator_, loader_, progress);
 }
 
 Stored Campaign::stored(const Search& search) {

@@ -45,7 +45,8 @@ class Campaign {
   struct Options {
     fs::path out;
     unsigned jobs = 1;
-    Testbench::Options testbench;
+    Simulator::Options simulator;
+    Cluster cluster;
     Budget budget;
     std::vector<std::string> baselines;
     bool diagnoses = true;  // a first program that fails, in case the target file is at fault
@@ -66,9 +67,7 @@ class Campaign {
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] const Built& built() const { return built_; }
-  [[nodiscard]] const Model& model() const { return model_; }
-  [[nodiscard]] const Testbench& testbench() const { return testbench_; }
+  [[nodiscard]] const Simulator::Facts& simulator() const { return simulator_->facts(); }
   [[nodiscard]] JobLoader& loader() { return loader_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
   [[nodiscard]] const Totals& totals() const { return totals_; }
@@ -86,18 +85,17 @@ class Campaign {
 
  private:
   [[nodiscard]] bool spent() const;
+  [[nodiscard]] std::unique_ptr<Queue> open(u64 most_workers);
   void count(const Job& job, const Outcome& outcome);
 
   const Target& target_;
   Options options_;
   JobLoader loader_;
-  Built built_;
+  std::unique_ptr<Simulator> simulator_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  Model model_;
-  Testbench testbench_;
   Tally tally_;
   Corpus corpus_{tally_};
-  Triage triage_{testbench_, loader_};
+  Triage triage_{*simulator_, loader_};
   std::unique_ptr<Strategy> strategy_;
   Totals totals_;
   std::vector<Totals> curve_;

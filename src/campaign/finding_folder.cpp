@@ -40,6 +40,7 @@ void write_finding(const fs::path& dir, const Finding& finding, const Target& ta
   const nlohmann::ordered_json json{{"format", kFormat},
                                     {"target", target.named.name},
                                     {"source_dir", target.named.source_dir},
+                                    {"simulator", target.named.simulator},
                                     {"kind", failure.kind_name()},
                                     {"title", failure.title}};
   write_file(dir / "finding.json", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
@@ -67,7 +68,7 @@ SavedFinding read_finding(const fs::path& dir) {
     const auto json = nlohmann::json::parse(read_file(path, kLargest));
     if (json.at("format") != kFormat)
       throw InputError("{}: this version of rvscout reads format {}", path.string(), kFormat);
-    return {{json.at("target"), json.at("source_dir")}, json.at("title")};
+    return {{json.at("target"), json.at("source_dir"), json.value("simulator", "")}, json.at("title")};
   } catch (const nlohmann::json::exception& error) {
     throw InputError("{}: {}", path.string(), error.what());
   }

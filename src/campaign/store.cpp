@@ -11,7 +11,7 @@
 namespace rvscout {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFormat = 2;
 
 // Any change to drafts, to their binding or to the target shows in what a long draft becomes.
 std::string identify_generator(JobLoader& loader) {
@@ -76,13 +76,13 @@ void write_store(const fs::path& run, const Stored& stored) {
     SQLite::Transaction transaction(file);
     file.exec(
         "CREATE TABLE run (target TEXT, source_dir TEXT, strategy TEXT, generator TEXT, features TEXT, cycles INTEGER, "
-        "covered "
-        "INTEGER);"
+        ""
+        "covered INTEGER, simulator TEXT);"
         "CREATE TABLE model (name TEXT PRIMARY KEY, numbers BLOB);"
         "CREATE TABLE programs (rank INTEGER PRIMARY KEY, elf BLOB, draft BLOB)");
-    SQLite::Statement row(file, "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?)");
+    SQLite::Statement row(file, "INSERT INTO run VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
     SQLite::bind(row, stored.target.name, stored.target.source_dir, stored.strategy, stored.generator, stored.features,
-                 static_cast<i64>(stored.cycles), static_cast<i64>(stored.covered));
+                 static_cast<i64>(stored.cycles), static_cast<i64>(stored.covered), stored.target.simulator);
     row.exec();
     SQLite::Statement part(file, "INSERT INTO model VALUES (?, ?)");
     for (const auto& [name, numbers] : stored.model) {
@@ -116,11 +116,12 @@ Stored read_store(const fs::path& run) {
     };
     int format = 0;
     rows("PRAGMA user_version", [&](SQLite::Statement& row) { format = row.getColumn(0); });
-    if (format != kFormat)
+    if (format < 1 || format > kFormat)
       throw InputError("{}: it has format {}, but this version of rvscout reads {}", path.string(), format, kFormat);
     Stored stored;
     rows("SELECT * FROM run", [&](SQLite::Statement& row) {
       stored.target = {row.getColumn("target").getString(), row.getColumn("source_dir").getString()};
+      if (format >= 2) stored.target.simulator = row.getColumn("simulator").getString();
       stored.strategy = row.getColumn("strategy").getString();
       stored.generator = row.getColumn("generator").getString();
       stored.features = row.getColumn("features").getString();

@@ -7,8 +7,8 @@ namespace {
 
 class Distiller {
  public:
-  Distiller(const Tally& tally, Testbench& testbench, JobLoader& loader)
-      : loader_(loader), pool_(testbench, loader, 1), corpus_(tally), holders_(tally.points().size()) {}
+  Distiller(const Tally& tally, Simulator& simulator, JobLoader& loader)
+      : loader_(loader), pool_(simulator, loader, 1), corpus_(tally), holders_(tally.points().size()) {}
 
   Suite distil(const std::vector<Job>& jobs, const std::function<void(std::size_t, std::size_t)>& progress) {
     constexpr std::size_t kPasses = 2;
@@ -119,9 +119,9 @@ class Distiller {
 
 }  // namespace
 
-Suite distil(const std::vector<Job>& jobs, const Tally& tally, Testbench& testbench, JobLoader& loader,
+Suite distil(const std::vector<Job>& jobs, const Tally& tally, Simulator& simulator, JobLoader& loader,
              const std::function<void(std::size_t, std::size_t)>& progress) {
-  return Distiller(tally, testbench, loader).distil(jobs, progress);
+  return Distiller(tally, simulator, loader).distil(jobs, progress);
 }
 
 }  // namespace rvscout

@@ -18,11 +18,13 @@ constexpr u64 kCrashCycles = 10'000;
 }  // namespace
 
 std::optional<Failure> Triage::run(const Draft& draft) {
-  if (cycles_left_ == 0) return std::nullopt;
-  if (!pool_) pool_.emplace(testbench_, loader_, 1);
+  if (effort_left_ == 0) return std::nullopt;
+  if (!pool_) pool_.emplace(simulator_, loader_, 1);
   pool_->submit(draft);
   Outcome outcome = pool_->take().second;
-  cycles_left_ -= std::min(cycles_left_, outcome.cycles != 0 ? outcome.cycles + kStartCycles : kCrashCycles);
+  const std::optional<u64> runs = simulator_.facts().shrink_runs;
+  const u64 cost = outcome.cycles != 0 ? outcome.cycles + kStartCycles : kCrashCycles;
+  effort_left_ -= std::min(effort_left_, runs ? 1 : cost);
   return std::move(outcome.failure);
 }
 
@@ -115,7 +117,7 @@ const Finding* Triage::add(const Job& job, const Failure& failure, u64 cycles_be
   const auto began = std::chrono::steady_clock::now();
   // Each try at a simulator that is stuck would take a minute.
   const Draft* draft = failure.title == Pool::kStuck ? nullptr : std::get_if<Draft>(&job);
-  cycles_left_ = kShrinkCycles;
+  effort_left_ = simulator_.facts().shrink_runs.value_or(kShrinkCycles);
   const bool alone = draft != nullptr && fails_alone(draft->setting, failure.culprit, failure);
   std::string look = failure.title;
   for (const u64 value : {failure.culprit.rs1_value, failure.culprit.rs2_value}) {

@@ -25,7 +25,7 @@ struct Finding {
 class Triage {
  public:
   // Both must outlive this.
-  Triage(Testbench& testbench, JobLoader& loader) : testbench_(testbench), loader_(loader) {}
+  Triage(Simulator& simulator, JobLoader& loader) : simulator_(simulator), loader_(loader) {}
 
   // Returns the finding if it is new, or has a smaller program now.
   const Finding* add(const Job& job, const Failure& failure, u64 cycles_before);
@@ -46,10 +46,10 @@ class Triage {
   Finding examine(const Draft& draft, const Failure& failure, bool alone);
   const Finding* file(Finding finding, Sighting& sighting);
 
-  Testbench& testbench_;
+  Simulator& simulator_;
   JobLoader& loader_;
   std::optional<Pool> pool_;
-  u64 cycles_left_ = 0;  // for the failure at hand
+  u64 effort_left_ = 0;  // for the failure at hand, in cycles or else in runs
   std::vector<Finding> findings_;
   std::map<std::string, Sighting> sightings_;
 };

@@ -10,8 +10,12 @@
 namespace rvscout {
 namespace {
 
-void add_source_dir(CLI::App& app, TargetName& target) {
+void add_target_options(CLI::App& app, TargetName& target) {
   app.add_option("--source-dir", target.source_dir, "Take the RTL from this checkout of the core")->type_name("DIR");
+  app.add_option(
+         "--simulator", target.simulator,
+         fmt::format("Run on another simulator: {}, or a file of commands", fmt::join(simulator_templates(), ", ")))
+      ->type_name("NAME");
 }
 
 void add_jobs(CLI::App& app, unsigned& jobs) {
@@ -32,11 +36,19 @@ void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
   app.add_option("--out", options.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
   app.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
   add_jobs(app, options.jobs);
-  add_source_dir(app, arguments.target);
-  app.add_flag("--exact-counts", options.testbench.exact_counts, "Keep Verilator's own hit counts");
+  add_target_options(app, arguments.target);
+  CLI::Option* launcher =
+      app.add_option("--launcher", options.cluster.launcher,
+                     "Send the simulations to a cluster: slurm, lsf, or a command that takes a script")
+          ->type_name("COMMAND");
+  add_number(app, "--batch", options.cluster.batch, "Programs in each of the cluster's jobs", whole_number(1, 4096))
+      ->needs(launcher)
+      ->capture_default_str();
+  app.add_flag("--spike", options.simulator.against_spike, "Hold each program against Spike too, from the PATH");
+  app.add_flag("--exact-counts", options.simulator.exact_counts, "Keep Verilator's own hit counts");
   app.add_flag("!--no-diagnosis", options.diagnoses,
                "Report a first failure as a finding, even if the wiring looks wrong");
-  app.add_option("--baseline", options.baselines, "A Verilator coverage file whose points count as covered")
+  app.add_option("--baseline", options.baselines, "A coverage file whose points count as covered")
       ->allow_extra_args(false)
       ->type_name("FILE");
 }
@@ -66,6 +78,8 @@ class CommandLine {
     add_compare(*app_.add_subcommand("compare", "Find the first difference between two traces"), status_);
     add_testbench(*app_.add_subcommand("testbench", "Write a target's testbench for any simulator"), status_);
     add_targets(*app_.add_subcommand("targets", "List the built-in targets, or print one"));
+    add_worker(*app_.add_subcommand("worker", "Run one of a cluster's jobs")->group(""), status_);
+    add_manual(app_);
   }
 
   int run(int argc, char** argv) {
@@ -103,7 +117,7 @@ class CommandLine {
   void add_check(CLI::App& app) {
     app.add_option("target", check_.target.name, kTargetHelp)->required();
     app.add_option("program", programs_, "ELF files, or folders of them such as a suite")->required();
-    add_number(app, "--max-instructions", check_.campaign.testbench.instruction_limit, "A longer program has hung",
+    add_number(app, "--max-instructions", check_.campaign.simulator.instruction_limit, "A longer program has hung",
                whole_number(1))
         ->capture_default_str();
     add_simulate_options(app, check_);
@@ -114,7 +128,7 @@ class CommandLine {
     app.add_option("finding", replay_.finding, "A finding's folder")->required();
     app.add_flag("--waves", replay_.waves, "Write waves.fst there, and name the time to look at");
     app.add_option("--target", replay_.target.name, "Another target than the run's");
-    add_source_dir(app, replay_.target);
+    add_target_options(app, replay_.target);
     app.callback([this] { status_ = replay_command(replay_); });
   }
 
@@ -124,7 +138,7 @@ class CommandLine {
         ->type_name("DIR");
     app.add_flag("--overwrite", suite_.overwrite, "Replace the programs that the folder holds");
     app.add_option("--target", suite_.target.name, "Another target than the run's");
-    add_source_dir(app, suite_.target);
+    add_target_options(app, suite_.target);
     app.callback([this] { status_ = suite_command(suite_); });
   }
 
@@ -188,11 +202,15 @@ class CommandLine {
   }
 
   void add_targets(CLI::App& app) {
-    CLI::Option* named = app.add_option("name", shown_target_, "Print this target's file");
+    CLI::Option* named =
+        app.add_option("name", shown_target_, "Print this target's file, or this simulator's template");
     const CLI::Option* sources =
         app.add_flag("--sources")->description("Print the folder of its sources instead")->needs(named);
     app.callback([this, sources] {
       if (sources->count() != 0) return fmt::print("{}\n", obtain_sources(load_target(shown_target_).rtl).string());
+      if (std::ranges::count(simulator_templates(), shown_target_) != 0) {
+        return fmt::print("{}", simulator_template(shown_target_));
+      }
       if (!shown_target_.empty()) return fmt::print("{}", built_in_target(shown_target_));
       for (const std::string& name : built_in_targets()) {
         fmt::print("{:<10} {}\n", name, split(built_in_target(name), "\n").front().substr(2));

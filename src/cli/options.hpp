@@ -36,5 +36,9 @@ void add_coverage(CLI::App& app, int& status);
 void add_iss(CLI::App& app, int& status);
 void add_report(CLI::App& app, int& status);
 void add_testbench(CLI::App& app, int& status);
+void add_worker(CLI::App& app, int& status);
+
+// Call once every command is declared.
+void add_manual(CLI::App& app);
 
 }  // namespace rvscout

@@ -3,6 +3,7 @@
 
 #include "campaign/finding_folder.hpp"
 #include "commands.hpp"
+#include "sim/testbench.hpp"
 
 namespace rvscout {
 
@@ -13,9 +14,8 @@ int replay_command(const ReplayArguments& arguments) {
   JobLoader loader(target);
   const Job job = (dir / kFindingProgram).string();
   const Outcome outcome = [&] {
-    Model model(build_model(target.rtl, Flavour::fast));
-    Testbench testbench(target, model, {});
-    Pool pool(testbench, loader, 1);
+    const auto simulator = Simulator::make(target, {.dir = dir / "simulator"});
+    Pool pool(*simulator, loader, 1);
     pool.submit(job);
     return pool.take().second;
   }();

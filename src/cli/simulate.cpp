@@ -21,9 +21,7 @@ class Session {
       : target(load_target(arguments.target)),
         folder_(arguments.campaign.out, target.name, arguments.overwrite),
         campaign(target, in_folder(arguments.campaign)) {
-    if (const std::string& why = campaign.built().slow_because; !why.empty()) {
-      fmt::print(stderr, "Using Verilator's own counters, which are slower: {}\n", why);
-    }
+    if (const std::string& notice = campaign.simulator().notice; !notice.empty()) fmt::print(stderr, "{}\n", notice);
   }
 
   // The first Ctrl-C ends the run after the program at hand, and the second at once.
@@ -54,6 +52,7 @@ class Session {
  private:
   [[nodiscard]] Campaign::Options in_folder(Campaign::Options options) const {
     options.out = folder_.path();
+    options.simulator.dir = folder_.path() / "simulator";
     return options;
   }
 
@@ -88,6 +87,11 @@ int run_command(const RunArguments& arguments) {
       arguments.from.empty() ? std::nullopt : std::optional(read_store(arguments.from));
   Session session(arguments);
   Campaign& campaign = session.campaign;
+  if (const u64 wanted = u64{arguments.campaign.jobs} * arguments.campaign.cluster.batch;
+      wanted > arguments.search.window && arguments.campaign.jobs != processor_count()) {
+    fmt::print(stderr, "Only {} programs run at a time. To keep every job busy, pass --window {}.\n",
+               arguments.search.window, 3 * wanted);
+  }
   std::optional<ProgramFolder> saved;
   if (!arguments.save_programs.empty()) saved.emplace(arguments.save_programs, arguments.overwrite);
   session.start(earlier ? std::vector<std::string>{fs::path(arguments.from) / kStoreFile} : std::vector<std::string>{});

@@ -12,7 +12,7 @@ int suite_command(const SuiteArguments& arguments) {
   const Stored stored = read_store(run);
   const Target target = load_target(stored.target.changed_by(arguments.target));
   const fs::path out = arguments.out.empty() ? run / "suite" : fs::path(arguments.out);
-  Campaign campaign(target, {});
+  Campaign campaign(target, {.simulator = {.dir = out / "simulator"}});
   const ProgramFolder folder(out, arguments.overwrite);
   const bool terminal = isatty(STDERR_FILENO) != 0;
   const Suite suite = campaign.distil(stored, [&](std::size_t done, std::size_t all) {
@@ -35,8 +35,9 @@ int suite_command(const SuiteArguments& arguments) {
              counted(suite.covered, "point"), counted(suite.cycles, "cycle"), counted(stored.covered),
              counted(stored.cycles));
   const TargetName& named = target.named;
-  fmt::print("To run them: rvscout check {}{} {}\n", shell_word(named.name),
-             named.source_dir.empty() ? "" : " --source-dir " + shell_word(named.source_dir), shell_word(out));
+  fmt::print("To run them: rvscout check {}{}{} {}\n", shell_word(named.name),
+             named.source_dir.empty() ? "" : " --source-dir " + shell_word(named.source_dir),
+             named.simulator.empty() ? "" : " --simulator " + shell_word(named.simulator), shell_word(out));
   return kClean;
 }
 

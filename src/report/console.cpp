@@ -104,10 +104,10 @@ std::string limits(const Campaign& campaign) {
     if (!names.empty()) text += fmt::format("  {}: {}\n", title, fmt::join(names, ", "));
   };
   list("extensions that rvscout lacks", campaign.target().profile.isa.untested);
-  list("inputs held at zero", campaign.model().idle_inputs());
+  list("inputs held at zero", campaign.simulator().idle_inputs);
   std::vector<std::string_view> absent;
   for (std::size_t i = 0; i < kFieldCount; ++i) {
-    if (!campaign.testbench().fields().has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
+    if (!campaign.simulator().fields.has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
   }
   if (absent.size() == kFieldCount) {
     text += "  with no trace, only bus writes and the programs' own signatures were compared\n";

@@ -38,7 +38,7 @@ Json waivers(const Campaign& campaign) {
 std::string summary(const Campaign& campaign, const Search* search) {
   const Totals& totals = campaign.totals();
   const Tally& tally = campaign.tally();
-  Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.built().verilator}};
+  Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.simulator().name}};
   if (search != nullptr)
     json.update({{"strategy", search->strategy},
                  {"seed", search->seed},
@@ -59,7 +59,7 @@ std::string summary(const Campaign& campaign, const Search* search) {
        {"unchecked",
         {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
        {"untested_extensions", campaign.target().profile.isa.untested},
-       {"idle_inputs", campaign.model().idle_inputs()},
+       {"idle_inputs", campaign.simulator().idle_inputs},
        {"findings", Json::array()}});
   for (const auto& [kind, ratio] : tally.by_kind()) json["coverage"][kind] = to_json(ratio);
   for (const Finding& finding : campaign.findings()) {

@@ -5,7 +5,7 @@
 #include "gen/emitter.hpp"
 #include "isa/constant.hpp"
 #include "program/elf.hpp"
-#include "sim/pool.hpp"
+#include "sim/queue.hpp"
 
 namespace rvscout {
 namespace {

@@ -31,8 +31,8 @@ int reap(pid_t pid) {
 
 }  // namespace
 
-Pool::Pool(Testbench& testbench, JobLoader& loader, unsigned workers)
-    : testbench_(testbench), loader_(loader), workers_(workers) {
+Pool::Pool(Simulator& simulator, JobLoader& loader, unsigned workers)
+    : simulator_(simulator), loader_(loader), workers_(workers) {
   for (Worker& worker : workers_) start(worker);
 }
 
@@ -59,12 +59,12 @@ void Pool::serve(int socket) {
   workers_.clear();
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the run to act on
-  testbench_.on_progress(arm_watchdog);
+  simulator_.on_progress(arm_watchdog);
   for (Job job; receive_message(socket, job);) {
     Answer answer;
     arm_watchdog();
     try {
-      answer.outcome = testbench_.run(loader_.load(job), !std::holds_alternative<std::string>(job));
+      answer.outcome = simulator_.run(loader_.load(job), !std::holds_alternative<std::string>(job));
     } catch (const std::exception& error) {
       answer.error = error.what();
       answer.input_error = dynamic_cast<const InputError*>(&error) != nullptr;

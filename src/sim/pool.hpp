@@ -4,49 +4,23 @@
 
 #include <deque>
 #include <map>
-#include <variant>
 
 #include "base/process.hpp"
-#include "gen/generator.hpp"
-#include "sim/testbench.hpp"
+#include "sim/queue.hpp"
 
 namespace rvscout {
 
-// A draft to bind, the path of an ELF file, or a program that an earlier run made.
-using Job = std::variant<Draft, std::string, Program>;
-
-// The program that a job stands for, fitted to the target. It is valid until the next call.
-class JobLoader {
- public:
-  explicit JobLoader(const Target& target) : target_(target), generator_(target.profile, target.constraints) {}
-  // Throws InputError.
-  const Program& load(const Job& job);
-  [[nodiscard]] const Drafter& drafter() const { return generator_.drafter(); }
-  [[nodiscard]] Generator& generator() { return generator_; }
-  // Whether a program that was generated for some target takes the same path on this one, within
-  // its memory map and its bans.
-  [[nodiscard]] bool suits(const Program& program) const;
-
- private:
-  const Target& target_;
-  Generator generator_;
-  Program directed_;
-};
-
-class Pool {
+class Pool final : public Queue {
  public:
   static constexpr std::string_view kStuck = "the simulator is stuck";  // the failure's title
 
   // Both must outlive the pool.
-  Pool(Testbench& testbench, JobLoader& loader, unsigned workers);
-  Pool(const Pool&) = delete;
-  Pool& operator=(const Pool&) = delete;
-  ~Pool();
+  Pool(Simulator& simulator, JobLoader& loader, unsigned workers);
+  ~Pool() override;
 
-  void submit(Job job);
-  // The oldest job that has not been taken, and its outcome. Throws what its worker met.
-  std::pair<Job, Outcome> take();
-  [[nodiscard]] std::size_t in_flight() const { return jobs_.size(); }
+  void submit(Job job) override;
+  std::pair<Job, Outcome> take() override;
+  [[nodiscard]] std::size_t in_flight() const override { return jobs_.size(); }
 
  private:
   struct Worker {
@@ -65,7 +39,7 @@ class Pool {
   void dispatch();
   void receive(Worker& worker);
 
-  Testbench& testbench_;
+  Simulator& simulator_;
   JobLoader& loader_;
   std::vector<Worker> workers_;
   std::deque<Job> jobs_;

@@ -9,10 +9,6 @@ namespace {
 
 using Direction = Model::Direction;
 
-constexpr u64 kNoAddress = 1;
-
-bool is_packet(const Cue& cue) { return cue.kind == Cue::Kind::packet; }
-
 }  // namespace
 
 Testbench::Testbench(const Target& target, Model& model, const Options& options)
@@ -22,10 +18,8 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
       reset_(model.connect(target.ports.reset, Direction::input)),
       tracer_(Tracer::make(target.ports.trace, model)),
       traced_(!target.ports.trace.absent()),
-      checker_(target.profile, tracer_->fields()),
-      points_(model.counters().points()),
-      functional_(target.profile, points_),
-      pending_(points_.size()) {
+      referee_(target, tracer_->fields(), model.counters().points(),
+               [&model](HitSet& hits, std::vector<u64>& counts) { model.counters().collect(hits, counts); }) {
   for (const Wire& wire : target.ports.clocks) clocks_.push_back(model.connect(wire, Direction::input));
   for (const auto& [wire, value] : target.ports.ties) {
     const Signal& signal = ties_.emplace_back(model.connect(wire, Direction::input), value).first;
@@ -41,14 +35,8 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
 Outcome Testbench::run(const Program& program, bool by_packet) {
   const Schedule& schedule = program.schedule;
   program_ = &program;
-  outcome_ = {};
-  outcome_.packets.resize(by_packet ? std::max<std::size_t>(1, std::ranges::count_if(schedule.cues, is_packet)) : 1);
+  referee_.start(program, by_packet, options_.instruction_limit);
   if (options_.exact_counts) outcome_.counts.resize(model_.counters().points().size());
-  // Each interrupt adds a handler's worth, and a reset at most doubles the whole.
-  limit_ = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 1000
-                               : options_.instruction_limit;
-  pending_.clear();
-  packet_ = packet_began_ = unsaved_ = 0;
 
   power_on();
   reset();
@@ -57,22 +45,17 @@ Outcome Testbench::run(const Program& program, bool by_packet) {
     check_progress();
     if (reset_at != 0 && environment_.transfers() >= reset_at && !checker_.done()) [[unlikely]] {
       reset_at = 0;
-      end_packet();
+      referee_.end_packet();
       reset();
     }
   }
-  outcome_.failure = checker_.failure();
-  outcome_.unchecked += checker_.unchecked();
-  if (!outcome_.failure) end_packet();
-  // Without a trace, there is no telling how early the core went wrong.
-  if (outcome_.failure && !traced_) std::ranges::fill(outcome_.packets, PacketOutcome{});
-  return std::move(outcome_);
+  return referee_.finish();
 }
 
 std::vector<Transfer> Testbench::watch(const Program& program, u64 cycles) {
   std::vector<Transfer> log;
   program_ = &program;
-  outcome_ = {};
+  referee_.start(program, false, 0);
   power_on();
   reset();
   environment_.log_to(&log);
@@ -120,10 +103,8 @@ void Testbench::power_on() {
 
 void Testbench::reset() {
   const u64 start = outcome_.cycles + target_.ports.reset_cycles;
-  if (outcome_.instructions != 0) outcome_.unchecked += checker_.unchecked();
-  checker_.begin(*program_, start);
+  referee_.reset(start);
   environment_.begin(*program_, start);
-  functional_.begin();
   tracer_->reset();
   for (const auto& bus : buses_) bus->reset();
   for (const auto& interrupt : interrupts_) interrupt.first.drive(false);
@@ -135,10 +116,6 @@ void Testbench::reset() {
     }
   }
   reset_.drive(false);
-  retired_at_ = start;
-  packet_ = next_cue_ = 0;
-  find_next_packet();
-  find_next_packet();
 }
 
 inline void Testbench::step(bool traced) {
@@ -151,7 +128,7 @@ inline void Testbench::step(bool traced) {
   for (const auto& bus : buses_) bus->sample();
   retirement_.cycle = environment_.cycle();
   retirement_.fetch_waits = environment_.fetch_waits();
-  if (traced) tracer_->sample(retirement_, checker_, *this);
+  if (traced) tracer_->sample(retirement_, referee_);
   set_clock(true);
   eval();
   ++outcome_.cycles;
@@ -162,58 +139,15 @@ inline void Testbench::check_progress() {
   // Far more than the slowest core takes for an instruction under the longest stalls.
   constexpr u64 kCyclesPerInstruction = 100;
   const u64 cycle = outcome_.cycles;
+  u64 active_at = referee_.retired_at();
   if (!traced_) {
-    while (packet_ + 1 < std::min(environment_.packets(), outcome_.packets.size())) start_packet();
-    if (cycle / kCyclesPerInstruction < limit_) retired_at_ = environment_.busy_at();
+    referee_.follow_packets(environment_.packets());
+    if (cycle / kCyclesPerInstruction < referee_.limit()) active_at = environment_.busy_at();
   }
-  if (cycle - retired_at_ > target_.ports.hang_cycles) [[unlikely]]
-    checker_.time_out(cycle - retired_at_, cycle);
+  if (cycle - active_at > target_.ports.hang_cycles) [[unlikely]]
+    checker_.time_out(cycle - active_at, cycle);
   if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]]
     on_progress_();
-}
-
-void Testbench::retire(const Retirement& retirement) {
-  while (retirement[Field::pc_rdata] == next_packet_ && !checker_.done()) [[unlikely]] start_packet();
-  if (checker_.retire(retirement)) count_instruction(retirement);
-}
-
-void Testbench::advance() {
-  while (traced_ && checker_.hart().pc() == next_packet_ && !checker_.done()) start_packet();
-  if (checker_.advance(retirement_.cycle)) count_instruction(retirement_);
-}
-
-inline void Testbench::count_instruction(const Retirement& retirement) {
-  // A program with no packets still keeps what it covered well before a failure.
-  constexpr u64 kLongestUnsaved = 1000;
-  retired_at_ = environment_.cycle();
-  functional_.observe(checker_, retirement, pending_);
-  if (++unsaved_ == kLongestUnsaved) end_packet();
-  if (++outcome_.instructions > limit_) {
-    checker_.fail(Failure::Kind::hang, "the program does not end",
-                  fmt::format("It ran for more than {} instructions.\n", limit_), retirement.cycle);
-  }
-}
-
-void Testbench::start_packet() {
-  end_packet();
-  packet_ = std::min(packet_ + 1, outcome_.packets.size() - 1);
-  find_next_packet();
-}
-
-void Testbench::end_packet() {
-  PacketOutcome& packet = outcome_.packets[packet_];
-  model_.counters().collect(pending_, outcome_.counts);
-  if (packet.hits.words.empty()) packet.hits = HitSet(points_.size());
-  packet.hits.add(pending_);
-  packet.cycles += outcome_.cycles - std::exchange(packet_began_, outcome_.cycles);
-  pending_.clear();
-  unsaved_ = 0;
-}
-
-void Testbench::find_next_packet() {
-  const std::vector<Cue>& cues = program_->schedule.cues;
-  while (next_cue_ < cues.size() && !is_packet(cues[next_cue_])) ++next_cue_;
-  next_packet_ = next_cue_ < cues.size() ? cues[next_cue_++].address : kNoAddress;
 }
 
 }  // namespace rvscout

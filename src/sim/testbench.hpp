@@ -3,25 +3,21 @@
 
 #include <functional>
 
-#include "coverage/functional.hpp"
-#include "coverage/outcome.hpp"
 #include "sim/bus/bus.hpp"
+#include "sim/simulator.hpp"
 #include "sim/tracer.hpp"
 
 namespace rvscout {
 
-class Testbench final : Tracer::Sink {
+class Testbench {
  public:
-  struct Options {
-    bool exact_counts = false;
-    u64 instruction_limit = 100'000'000;  // for programs that we did not generate
-  };
+  using Options = Simulator::Options;
 
   // Both must outlive the testbench. Throws InputError if the target's wiring does not suit the model.
   Testbench(const Target& target, Model& model, const Options& options);
 
   // The simulator's, and then our functional bins.
-  [[nodiscard]] const std::vector<Point>& points() const { return points_; }
+  [[nodiscard]] const std::vector<Point>& points() const { return referee_.points(); }
   [[nodiscard]] FieldSet fields() const { return tracer_->fields(); }
 
   // The outcome depends on the program alone. Unless `by_packet`, it has a single packet.
@@ -45,13 +41,7 @@ class Testbench final : Tracer::Sink {
   void power_on();
   void reset();
   void step(bool traced);
-  void retire(const Retirement& retirement) override;
-  void advance() override;
-  void count_instruction(const Retirement& retirement);
   void check_progress();
-  void start_packet();
-  void end_packet();
-  void find_next_packet();
 
   const Target& target_;
   Model& model_;
@@ -62,25 +52,16 @@ class Testbench final : Tracer::Sink {
   std::vector<std::pair<Signal, u8>> interrupts_;
   std::unique_ptr<Tracer> tracer_;
   bool traced_;
-  Checker checker_;
+  Referee referee_;
+  Checker& checker_ = referee_.checker();
+  Outcome& outcome_ = referee_.outcome();
   Environment environment_{target_.profile, checker_};
   std::vector<std::unique_ptr<Bus>> buses_;
-  std::vector<Point> points_;
-  Functional functional_;
   std::function<void()> on_progress_;
 
   // Of the program that is running.
   const Program* program_ = nullptr;
-  Outcome outcome_;
   Retirement retirement_;
-  HitSet pending_;  // since the last packet ended
-  u64 limit_ = 0;
-  u64 retired_at_ = 0;
-  u64 packet_began_ = 0;
-  std::size_t packet_ = 0;
-  std::size_t next_cue_ = 0;
-  u64 next_packet_ = 0;  // its address
-  u64 unsaved_ = 0;      // retirements in `pending_`
 };
 
 }  // namespace rvscout

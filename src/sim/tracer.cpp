@@ -1,9 +1,7 @@
 #include "sim/tracer.hpp"
 
-#include <deque>
-
 #include "base/error.hpp"
-#include "isa/assembly.hpp"
+#include "sim/aligner.hpp"
 
 namespace rvscout {
 namespace {
@@ -34,11 +32,11 @@ class RetirementTracer final : public Tracer {
 
   [[nodiscard]] FieldSet fields() const override { return fields_; }
 
-  void sample(Retirement& now, Checker& /*checker*/, Sink& sink) override {
+  void sample(Retirement& now, Referee& referee) override {
     if (!valid_.high()) return;
 #pragma GCC unroll 32
     for (std::size_t field = 0; field < kFieldCount; ++field) now.values[field] = signals_[field].get();
-    sink.retire(now);
+    referee.retire(now);
   }
 
  private:
@@ -47,8 +45,6 @@ class RetirementTracer final : public Tracer {
   FieldSet fields_;
 };
 
-// A PC is held back until its register write must have come. Writes to one register come in
-// order, but those to different registers need not. Instructions that trap may go unreported.
 class SignalTracer final : public Tracer {
  public:
   SignalTracer(const TraceSpec& spec, Model& model)
@@ -62,89 +58,31 @@ class SignalTracer final : public Tracer {
     }
   }
 
-  [[nodiscard]] FieldSet fields() const override { return {Field::pc_rdata, Field::rd_addr, Field::rd_wdata}; }
+  [[nodiscard]] FieldSet fields() const override { return Aligner::kFields; }
 
-  void reset() override {
-    waiting_.clear();
-    writes_.clear();
-    interrupted_ = false;
-  }
+  void reset() override { aligner_ = {}; }
 
-  void sample(Retirement& now, Checker& checker, Sink& sink) override {
+  void sample(Retirement& now, Referee& referee) override {
     for (const auto& [valid, address, data] : ports_) {
-      if (valid.high() && address.get() != 0) writes_.push_back({address.get() % 32, data.get(), count_});
+      if (valid.high()) aligner_.write(address.get(), data.get());
     }
-    if (valid_.high()) {
-      now[Field::pc_rdata] = pc_.get();
-      now[Field::intr] = std::exchange(interrupted_, false) ? 1 : 0;
-      waiting_.push_back(now);
-      ++count_;
-      while (waiting_.size() > kLag && !awaits_write(checker)) release(checker, sink);
-    }
-    interrupted_ |= interrupt_.high();
+    if (valid_.high()) aligner_.execute(pc_.get(), now, referee);
+    if (interrupt_.high()) aligner_.interrupt();
   }
 
  private:
-  struct RegisterWrite {
-    u64 reg = 0;
-    u64 value = 0;
-    u64 count = 0;  // of the PCs that came before it
-  };
-  // In instructions, between a PC and its write, either way.
-  static constexpr std::size_t kLag = 4;
-  // A slow load may be passed by many instructions that write nothing.
-  static constexpr std::size_t kLongestLag = 48;
-
-  [[nodiscard]] bool awaits_write(Checker& checker) const {
-    const Instruction oldest = checker.instruction_at(waiting_.front()[Field::pc_rdata]);
-    return oldest.rd != 0 && oldest.op->bytes != 0 && waiting_.size() <= kLongestLag &&
-           std::ranges::count(writes_, oldest.rd, &RegisterWrite::reg) == 0;
-  }
-
-  void release(Checker& checker, Sink& sink) {
-    Retirement oldest = waiting_.front();
-    waiting_.pop_front();
-    const u64 pc = oldest[Field::pc_rdata];
-    const Hart& hart = checker.hart();
-    const bool at_handler = pc == hart.csrs().handler_address(0, false) && oldest[Field::intr] == 0;
-    if (pc != hart.pc() && at_handler && !hart.halt_due()) {
-      sink.advance();
-      checker.require_trap();
-    }
-
-    const u64 rd = checker.instruction_at(pc).rd;
-    const auto write = std::ranges::find(writes_, rd, &RegisterWrite::reg);
-    oldest[Field::rd_addr] = write != writes_.end() ? rd : 0;
-    oldest[Field::rd_wdata] = write != writes_.end() ? write->value : 0;
-    sink.retire(oldest);
-    if (write != writes_.end() && checker.step().rd != 0) writes_.erase(write);
-    if (!writes_.empty() && writes_.front().count + kLag + waiting_.size() < count_ && !checker.ended()) {
-      checker.fail(
-          Failure::Kind::mismatch, "register write with no instruction",
-          fmt::format("The core wrote {:#x} to {}.\n", writes_.front().value, register_name(writes_.front().reg)),
-          oldest.cycle);
-    }
-  }
-
   Signal valid_;
   Signal pc_;
   Signal interrupt_;
   std::vector<std::array<Signal, 3>> ports_;
-  std::deque<Retirement> waiting_;
-  std::deque<RegisterWrite> writes_;
-  u64 count_ = 0;
-  bool interrupted_ = false;
+  Aligner aligner_;
 };
 
-// The model runs just far enough to make each store that the bus has seen.
 class BusTracer final : public Tracer {
  public:
   [[nodiscard]] FieldSet fields() const override { return {}; }
 
-  void sample(Retirement& now, Checker& checker, Sink& sink) override {
-    while (checker.owes_store() && !checker.ended() && !checker.failure() && !checker.owes_bus_write()) sink.advance();
-    if (checker.owes_store()) checker.time_out(0, now.cycle);
-  }
+  void sample(Retirement& now, Referee& referee) override { referee.follow_bus(now); }
 };
 
 }  // namespace

@@ -1,26 +1,15 @@
-// Turns what a core shows of its work into calls on the checker.
+// Turns what a core shows of its work into calls on the referee.
 #pragma once
 
 #include <memory>
 
-#include "check/checker.hpp"
 #include "sim/model.hpp"
+#include "sim/referee.hpp"
 
 namespace rvscout {
 
 class Tracer {
  public:
-  // The testbench, which adds coverage to what the checker does.
-  class Sink {
-   public:
-    virtual void retire(const Retirement& retirement) = 0;
-    // For an instruction that the core does not report.
-    virtual void advance() = 0;
-
-   protected:
-    ~Sink() = default;
-  };
-
   // Whole retirements, as RVFI gives them; or PCs and register writes, each in its own time; or
   // nothing. Throws InputError if the signals do not suit the model.
   static std::unique_ptr<Tracer> make(const TraceSpec& spec, Model& model);
@@ -33,7 +22,7 @@ class Tracer {
   [[nodiscard]] virtual FieldSet fields() const = 0;
   virtual void reset() {}
   // Call before each rising edge. `now` has the cycle and the count of fetch waits.
-  virtual void sample(Retirement& now, Checker& checker, Sink& sink) = 0;
+  virtual void sample(Retirement& now, Referee& referee) = 0;
 };
 
 }  // namespace rvscout

@@ -1,4 +1,5 @@
 #include "study/study.hpp"
+#include "sim/build.hpp"
 
 #include <fmt/core.h>
 

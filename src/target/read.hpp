@@ -16,6 +16,12 @@ std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set);
 // [[memory]] and [generator].
 Constraints read_constraints(Section& file, const Profile& profile);
 
+// Removes [simulator] from the file, and returns it with its template filled in. A `chosen` template
+// or file takes its place. None means the built-in Verilator.
+std::optional<toml::table> take_simulator(toml::table& file, const std::string& chosen);
+// `source` is the file or the template that the table came from.
+Commands read_commands(const toml::table& table, const std::string& source);
+
 // A line's number, from the name that `interrupt_name` gives it.
 u8 parse_interrupt(std::string_view name, const Entry& entry);
 

@@ -2,38 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <sstream>
+
 #include "base/embedded.hpp"
+#include "target/document.hpp"
 #include "target/read.hpp"
 
 namespace rvscout {
 namespace {
 
 constexpr u64 kFormat = 1;
-constexpr u64 kLargestFile = u64{4} << 20;
 constexpr std::string_view kFolder = "targets/";
 
-toml::table parse(std::string_view text, const std::string& source) {
-  try {
-    return toml::parse(text, source);
-  } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}: {}", source, error.source().begin.line, error.description());
-  }
-}
-
-toml::table parse_built_in(const std::string& name) { return parse(built_in_target(name), "built-in target " + name); }
-
-// Tables merge key by key. Any other value, a list too, is replaced whole.
-void merge(toml::table& base, toml::table& changes) {
-  for (auto&& [key, node] : changes) {
-    toml::table* inner = base[key].as_table();
-    if (inner != nullptr && node.is_table()) {
-      merge(*inner, *node.as_table());
-    } else {
-      node.visit([&, name = key](auto& value) {
-        base.insert_or_assign(name, std::move(value), toml::preserve_source_value_flags);
-      });
-    }
-  }
+toml::table parse_built_in(const std::string& name) {
+  return parse_toml(built_in_target(name), "built-in target " + name);
 }
 
 toml::table with_base(toml::table file) {
@@ -103,7 +85,15 @@ void read_ending(Section section, Target& target) {
   section.finish();
 }
 
-Target read_target(const toml::table& table, const std::string& name) {
+// A testbench that gets no schedule raises no interrupts, fails no accesses and resets only once.
+void do_without_schedule(Target& target) {
+  target.profile.bus_errors = 0;
+  for (const Knob knob : {Knob::interrupt, Knob::reset}) target.constraints.banned_knobs.add(knob);
+}
+
+Target read_target(toml::table table, const std::string& name, const std::string& simulator) {
+  table = with_base(std::move(table));
+  const std::optional<toml::table> commands = take_simulator(table, simulator);
   Section file(Entry(table, ""));
   if (const auto format = file.find("format"); format && format->number() != kFormat) {
     format->fail(fmt::format("this version of rvscout reads format {}", kFormat));
@@ -118,18 +108,20 @@ Target read_target(const toml::table& table, const std::string& name) {
                 std::move(profile),    std::move(constraints), read_scope(file.table("coverage"))};
   read_ending(file.table("programs"), target);
   file.finish();
+  std::ostringstream whole;
+  whole << table;
+  if (commands) {
+    whole << *commands;
+    target.commands = read_commands(*commands, simulator.empty() ? name : simulator);
+    if (!target.commands->use("{stimulus}") && !target.commands->use("{schedule}")) do_without_schedule(target);
+  }
+  target.digest = digest(whole.str());
   return target;
 }
 
 }  // namespace
 
-std::vector<std::string> built_in_targets() {
-  std::vector<std::string> names;
-  for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with(kFolder)) names.push_back(fs::path(path).stem());
-  }
-  return names;
-}
+std::vector<std::string> built_in_targets() { return embedded_names(kFolder); }
 
 std::string_view built_in_target(std::string_view name) {
   const auto found = embedded_files().find(fmt::format("{}{}.toml", kFolder, name));
@@ -138,19 +130,18 @@ std::string_view built_in_target(std::string_view name) {
                    suggestion(name, built_in_targets()));
 }
 
-Target load_target(const std::string& name, const fs::path& source_dir) {
-  // A folder that happens to share a built-in target's name does not hide it.
-  const bool is_file = fs::is_regular_file(name) || name.ends_with(".toml");
-  Target target =
-      is_file ? parse_target(read_file(name, kLargestFile), name) : read_target(with_base(parse_built_in(name)), name);
-  target.built_in = !is_file;
-  if (!source_dir.empty()) target.rtl.root = fs::absolute(source_dir);
-  target.named = {is_file ? fs::absolute(name).string() : name, source_dir.empty() ? "" : target.rtl.root};
+Target load_target(const TargetName& named) {
+  const auto in_full = [](const std::string& name) { return names_file(name) ? fs::absolute(name).string() : name; };
+  const std::string& name = named.name;
+  Target target = read_target(names_file(name) ? read_toml(name) : parse_built_in(name), name, named.simulator);
+  target.built_in = !names_file(name);
+  if (!named.source_dir.empty()) target.rtl.root = fs::absolute(named.source_dir);
+  target.named = {in_full(name), named.source_dir.empty() ? "" : target.rtl.root, in_full(named.simulator)};
   return target;
 }
 
 Target parse_target(std::string_view text, const std::string& path) {
-  return read_target(with_base(parse(text, path)), path);
+  return read_target(parse_toml(text, path), path, "");
 }
 
 }  // namespace rvscout

@@ -86,15 +86,41 @@ struct Ports {
   std::map<u8, Wire> interrupts;  // by line
 };
 
+// How to run a simulator other than the built-in Verilator. docs/simulators.md lists the placeholders.
+struct Commands {
+  using Command = std::vector<std::string>;
+  std::string name;
+  std::vector<Command> build;
+  std::vector<Command> run;
+  std::vector<Command> dump;
+  std::map<std::string, std::string> files;  // to write in each program's folder
+  std::string trace = "{job}/trace.txt";
+  std::string coverage;  // empty if there is none
+  std::string database;
+  std::vector<std::string> busy;
+  std::vector<std::string> assertion;
+  fs::path here;            // the folder of the file that has them
+  unsigned timeout = 3600;  // these four are in seconds
+  unsigned build_timeout = 4 * 3600;
+  unsigned retry_for = 3600;
+  unsigned retry_wait = 10;
+  unsigned shrink_runs = 300;
+
+  // Whether any command or file have this placeholder.
+  [[nodiscard]] bool use(std::string_view placeholder) const;
+};
+
 // What the user called a target, in a form that works from any folder.
 struct TargetName {
   std::string name;
   std::string source_dir;
+  std::string simulator;  // a template, or a file of commands
 
   // With whatever `changes` sets in its place. Another target has other sources.
   [[nodiscard]] TargetName changed_by(const TargetName& changes) const {
     if (!changes.name.empty()) return changes;
-    return {name, changes.source_dir.empty() ? source_dir : changes.source_dir};
+    return {name, changes.source_dir.empty() ? source_dir : changes.source_dir,
+            changes.simulator.empty() ? simulator : changes.simulator};
   }
 };
 
@@ -110,6 +136,8 @@ struct Target {
   u64 signature_address = 0;
   bool built_in = false;
   TargetName named;
+  std::optional<Commands> commands;
+  std::string digest;  // of every file that describes it
 };
 
 // The names of the built-in targets, and the text of one.
@@ -118,8 +146,14 @@ std::string_view built_in_target(std::string_view name);
 
 // `name` is a file or a built-in target. A `source_dir` replaces the root of its sources.
 // Throws InputError.
-Target load_target(const std::string& name, const fs::path& source_dir = {});
-inline Target load_target(const TargetName& named) { return load_target(named.name, named.source_dir); }
+Target load_target(const TargetName& named);
+inline Target load_target(const std::string& name, const fs::path& source_dir = {}) {
+  return load_target(TargetName{name, source_dir});
+}
+
+// The names of the templates for other simulators, and the text of one.
+std::vector<std::string> simulator_templates();
+std::string_view simulator_template(std::string_view name);
 
 // Likewise, from the text of a file that need not exist yet.
 Target parse_target(std::string_view text, const std::string& path);

@@ -1,0 +1,7 @@
+#include "options.hpp"
+
+namespace rvscout {
+
+void add_manual(CLI::App& /*app*/) {}
+
+}  // namespace rvscout

@@ -1,0 +1,55 @@
+// Something that runs programs on the core and judges them: a Verilator model in this process, or
+// the user's own simulator through its commands.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "coverage/outcome.hpp"
+#include "target/target.hpp"
+
+namespace rvscout {
+
+class Simulator {
+ public:
+  struct Options {
+    bool exact_counts = false;
+    u64 instruction_limit = 100'000'000;  // for programs that we did not generate
+    bool against_spike = false;           // each program is also held against Spike
+    fs::path dir;                         // for an outside simulator's build, logs and databases
+  };
+
+  struct Facts {
+    std::string name;
+    fs::path root;         // of the sources, which coverage points name relative to it
+    std::string identity;  // changes with the RTL and with how it is built
+    std::string notice;    // for the user, before a run
+    FieldSet fields;       // of the trace
+    std::vector<std::string> idle_inputs;
+    // The most programs that shrinking one failure may run, if each is costly however short.
+    std::optional<u64> shrink_runs;
+  };
+
+  // Builds what the target needs. It must outlive the simulator.
+  static std::unique_ptr<Simulator> make(const Target& target, const Options& options);
+
+  Simulator() = default;
+  Simulator(const Simulator&) = delete;
+  Simulator& operator=(const Simulator&) = delete;
+  virtual ~Simulator() = default;
+
+  [[nodiscard]] virtual const Facts& facts() const = 0;
+  // The simulator's, and then our functional bins.
+  [[nodiscard]] virtual const std::vector<Point>& points() const = 0;
+
+  // The outcome depends on the program alone. It has a single packet unless `by_packet`, or if the
+  // simulator reports only at the end. Throws ToolError if it cannot tell how the program went.
+  virtual Outcome run(const Program& program, bool by_packet) = 0;
+
+  // Called every few thousand cycles that are simulated in this process.
+  virtual void on_progress(const std::function<void()>& /*callback*/) {}
+  // The model, if it is in this process.
+  [[nodiscard]] virtual class Model* model() { return nullptr; }
+};
+
+}  // namespace rvscout
