@@ -1,0 +1,94 @@
+#include "coverage/files/reading.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "coverage/files/formats.hpp"
+#include "coverage/verilator_file.hpp"
+
+namespace rvscout {
+namespace {
+
+struct Format {
+  const char* name;
+  void (*read)(Lines, Table&);
+};
+
+// The format that this line belongs to, if it can belong to only one.
+std::optional<Format> format_of(std::string_view line) {
+  const auto starts = [&](auto... prefixes) { return (line.starts_with(prefixes) || ...); };
+  if (starts("# SystemC::Coverage", "C '")) return Format{"Verilator", read_verilator};
+  if (starts("TN:", "SF:")) return Format{"LCOV", read_lcov};
+  return std::nullopt;
+}
+
+// Reports often follow a banner, or the tool's log.
+Format recognise(Lines lines, const std::string& source) {
+  if (trimmed(lines.rest()).empty()) throw InputError("{}: no data: the file is empty", source);
+  for (std::string_view line; lines.next(line);) {
+    if (const auto format = format_of(unindented(line))) return *format;
+  }
+  throw InputError("{}: expected Verilator's coverage, LCOV, or a text report of IMC, URG or Questa, in UTF-8", source);
+}
+
+}  // namespace
+
+Table parse_table(std::string_view text, const std::string& source, const ReadOptions& options) {
+  take_prefix(text, "\xef\xbb\xbf");
+  const Lines lines(text, source);
+  const Format format = recognise(lines, source);
+  Table table(source, options, text.size());
+  table.format = format.name;
+  format.read(lines, table);
+  table.finish();
+  return table;
+}
+
+Point point_of(const Table& table, const Section& section, std::size_t row) {
+  const std::string_view label = section.label(row);
+  if (table.format == "Verilator") return verilator_point(label);
+  Point point{section.kind,  "", section.group, table.files[section.rows[row].file], section.rows[row].line,
+              section.module};
+  if (table.format == "LCOV") {
+    point.name = fmt::format("{} {}:{}{}{}", point.kind, point.file, point.line, label.empty() ? "" : " ", label);
+  } else {
+    const char* joint = point.group.empty() ? "" : point.kind == "toggle" ? "." : " ";
+    point.name = fmt::format("{} {}{}{}", point.kind, point.group, joint, label);
+  }
+  return point;
+}
+
+Reading to_reading(const Table& table) {
+  Reading reading{table.source, table.format};
+  reading.totals = table.totals();
+  reading.percent = table.percent;
+  reading.holes_only = table.holes_only;
+  std::size_t size = 0;
+  for (const Section& section : table.sections) size += section.rows.size();
+  reading.points.reserve(size);
+  std::unordered_map<std::string_view, u64> seen(size);  // views of the points' names, which stay in place
+  for (const Section& section : table.sections) {
+    for (std::size_t row = 0; row < section.rows.size(); ++row) {
+      std::string& name = reading.points.emplace_back(point_of(table, section, row)).name;
+      reading.counts.push_back(section.rows[row].count);
+      for (auto found = seen.find(name); found != seen.end(); found = seen.find(name)) {
+        name += fmt::format(" #{}", ++found->second);
+      }
+      seen.emplace(name, 1);
+    }
+    if (section.unlisted().total == 0) continue;
+    reading.unlisted.push_back(
+        {{section.kind, "", section.group, table.files[section.file], 0, section.module}, section.unlisted()});
+  }
+  return reading;
+}
+
+Reading parse_coverage(std::string_view text, const std::string& source) {
+  const Table table = parse_table(text, source);
+  table.require_data();
+  return to_reading(table);
+}
+
+Reading read_coverage(const fs::path& path) { return parse_coverage(read_file(path), path.string()); }
+
+}  // namespace rvscout
