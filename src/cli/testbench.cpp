@@ -1,7 +1,52 @@
+// `testbench`: a target's testbench, for any simulator.
+#include "portable/testbench.hpp"
+
+#include "base/error.hpp"
 #include "options.hpp"
+#include "sim/queue.hpp"
+#include "sim/simulator.hpp"
 
 namespace rvscout {
+namespace {
 
-void add_testbench(CLI::App& /*app*/, int& /*status*/) {}
+struct TestbenchArguments {
+  TargetName target;
+  std::vector<std::string> programs;
+  std::string out;
+  bool overwrite = false;
+};
+
+int testbench_command(const TestbenchArguments& arguments) {
+  const Target target = load_target(arguments.target);
+  const fs::path out = arguments.out;
+  if (std::error_code ignored; !arguments.overwrite && fs::exists(out / "files.f", ignored)) {
+    throw InputError("{}: it holds a files.f already. Pass --overwrite to replace the testbench.", arguments.out);
+  }
+  std::map<fs::path, std::string> stimuli;
+  JobLoader loader(target);
+  for (const std::string& path : arguments.programs) {
+    const fs::path name = fs::path(path).filename().replace_extension("stimulus");
+    if (stimuli.contains(name)) throw InputError("{}: two programs would both become {}", path, name.string());
+    stimuli[name] = to_stimulus(target, loader.load(path), Simulator::Options{}.instruction_limit);
+  }
+  write_testbench(target, out);
+  for (const auto& [name, text] : stimuli) write_file(out / name, text);
+  fmt::print("Wrote the testbench for {} to {}\n", target.name, arguments.out);
+  fmt::print("Compile it there from files.f, with rvscout_tb as the top, and run it with +stimulus=FILE +trace=FILE\n");
+  return kClean;
+}
+
+}  // namespace
+
+void add_testbench(CLI::App& app, int& status) {
+  const auto arguments = std::make_shared<TestbenchArguments>();
+  app.add_option("target", arguments->target.name, "A target file, or the name of a built-in target")->required();
+  app.add_option("programs", arguments->programs, "ELF files. Each becomes a NAME.stimulus for the testbench");
+  app.add_option("--out", arguments->out, "The folder to write to")->required()->type_name("DIR");
+  app.add_option("--source-dir", arguments->target.source_dir, "Take the RTL from this checkout of the core")
+      ->type_name("DIR");
+  app.add_flag("--overwrite", arguments->overwrite, "Replace the testbench that the folder holds");
+  app.callback([arguments, &status] { status = testbench_command(*arguments); });
+}
 
 }  // namespace rvscout

@@ -1,0 +1,59 @@
+// The file that sv/testbench/rvscout_environment.sv reads. Its numbers are hexadecimal.
+#include <fmt/format.h>
+
+#include "portable/testbench.hpp"
+
+namespace rvscout {
+namespace {
+
+// The 8-byte words of the image that are not zero.
+std::vector<std::pair<u64, u64>> words_of(const Program& program) {
+  std::vector<std::pair<u64, u64>> words;
+  for (const Segment& segment : program.segments(sizeof(u64))) {
+    for (u64 address = segment.address; const u64 byte : segment.bytes) {
+      const u64 word = align_down(address, sizeof(u64));
+      if (byte != 0) {
+        if (words.empty() || words.back().first != word) words.emplace_back(word, 0);
+        words.back().second |= byte << 8 * (address - word);
+      }
+      ++address;
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit) {
+  const Schedule& schedule = program.schedule;
+  // Each interrupt adds a handler's worth, and a reset at most doubles the whole.
+  const u64 limit = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 1000
+                                        : instruction_limit;
+  std::string text =
+      fmt::format("stimulus 1\nseed {:x} {:d}\nlimit {:x}\nending {:x} {:x}\nreset {:x}\n", schedule.seed,
+                  target.ports.random_start, limit, index_of(program.ending), program.tohost, schedule.reset_at);
+  const auto out = std::back_inserter(text);
+  fmt::format_to(out, "acknowledge {:x} {:x}\nwake {:x} {:x} {:x} {:x}\n", schedule.acknowledge, kUnmaskableLines,
+                 schedule.wake_line, schedule.wake_after, Schedule::kSlowWake, schedule.wakes);
+  fmt::format_to(out, "errors {:x}\n", schedule.errors.size());
+  for (const Region& region : schedule.errors) {
+    fmt::format_to(out, "{:x} {:x} {:x}\n", region.base, region.size, region.access);
+  }
+  fmt::format_to(out, "devices {:x}\n", target.profile.devices.size());
+  for (const Device& device : target.profile.devices) {
+    fmt::format_to(out, "{:x} {:x} {:x}\n", device.region.base, device.region.size, device.value);
+  }
+  fmt::format_to(out, "cues {:x}\n", schedule.cues.size());
+  for (const Cue& cue : schedule.cues) {
+    const bool interrupt = cue.kind == Cue::Kind::interrupt;
+    const std::array values = interrupt ? std::array{cue.line, cue.delay, cue.pulse}
+                                        : std::array{cue.stalls.fetch, cue.stalls.data, cue.stalls.longest};
+    fmt::format_to(out, "{:x} {:d} {:02x}\n", cue.address, interrupt, fmt::join(values, ""));
+  }
+  const auto words = words_of(program);
+  fmt::format_to(out, "words {:x}\n", words.size());
+  for (const auto& [address, value] : words) fmt::format_to(out, "{:x} {:x}\n", address, value);
+  return text;
+}
+
+}  // namespace rvscout

@@ -1,0 +1,121 @@
+#include "portable/testbench.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+#include "portable/wiring.hpp"
+
+namespace rvscout {
+namespace {
+
+constexpr std::string_view kFolder = "sv/testbench/";
+
+// Simulators do not agree on how a file list quotes anything else.
+bool is_plain(const std::string& text, std::string_view also) {
+  return std::ranges::all_of(text, [&](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || also.find(c) != std::string_view::npos;
+  });
+}
+
+// Names files and folders in a way that every file list takes: by a link, if their own paths will not do.
+class Namer {
+ public:
+  explicit Namer(fs::path dir) : dir_(std::move(dir)) {}
+
+  std::string folder(const fs::path& path) {
+    const fs::path normal = fs::weakly_canonical(path);
+    return is_plain(normal, kInPaths) ? normal.string() : link(normal, "");
+  }
+
+  std::string file(const fs::path& path) {
+    if (is_plain(path.filename(), kInPaths)) return fs::path(folder(path.parent_path())) / path.filename();
+    return link(path, path.extension() == ".v" ? ".v" : ".sv");
+  }
+
+ private:
+  static constexpr std::string_view kInPaths = "/._-";
+
+  std::string link(const fs::path& path, std::string_view extension) {
+    const auto [entry, fresh] = links_.emplace(path, fmt::format("rvscout_link{}{}", links_.size(), extension));
+    if (fresh) {
+      if (fs::is_symlink(dir_ / entry->second)) fs::remove(dir_ / entry->second);
+      fs::create_symlink(path, dir_ / entry->second);
+    }
+    return entry->second;
+  }
+
+  fs::path dir_;
+  std::map<fs::path, std::string> links_;
+};
+
+// A define that a file list cannot hold goes into a file that comes first.
+std::string list_defines(const Rtl& rtl, const fs::path& dir) {
+  std::string list;
+  std::string source;
+  for (std::string define : rtl.defines) {
+    if (is_plain(define, "_=")) {
+      list += fmt::format("+define+{}\n", define);
+      continue;
+    }
+    if (mentions(define, "=")) define[define.find('=')] = ' ';
+    source += fmt::format("`define {}\n", define);
+  }
+  if (source.empty()) return list;
+  write_file(dir / "rvscout_defines.sv", source);
+  return list + "rvscout_defines.sv\n";
+}
+
+std::string list_rtl(const Rtl& rtl, const fs::path& root, const fs::path& dir) {
+  Namer namer(dir);
+  std::string list = "+incdir+.\n+libext+.v+.sv\n";
+  std::set<std::string> seen;
+  const auto add_folder = [&](const fs::path& path, bool has_modules) {
+    if (!fs::is_directory(path)) return;
+    const std::string name = namer.folder(path);
+    if (seen.insert(name).second) list += fmt::format("+incdir+{}\n", name) + (has_modules ? "-y " + name + "\n" : "");
+  };
+  for (const fs::path& path : search_dirs(rtl, root)) add_folder(path, true);
+  // Not every simulator looks for an included file beside the one that includes it.
+  for (const std::string& file : rtl.files) add_folder((root / file).parent_path(), false);
+  list += list_defines(rtl, dir);
+  for (const std::string& file : rtl.files) list += namer.file(root / file) + "\n";
+  return list;
+}
+
+// In the order in which they are compiled.
+std::vector<std::string> modules_of(const Ports& ports) {
+  std::vector<std::string> modules{"rvscout_tb_pkg", "rvscout_memory", "rvscout_environment", "rvscout_trace"};
+  for (const BusSpec& bus : ports.buses) {
+    const std::string module = bus_module(bus.protocol);
+    if (std::ranges::count(modules, module) != 0) continue;
+    if (module == bus_module(Protocol::axi4)) modules.emplace_back("rvscout_axi_channel");
+    modules.push_back(module);
+  }
+  modules.emplace_back("rvscout_tb");
+  return modules;
+}
+
+}  // namespace
+
+void write_testbench(const Target& target, const fs::path& dir) {
+  const fs::path root = fs::absolute(obtain_sources(target.rtl));
+  const std::string wiring = wiring_of(target, read_top_module(target.rtl, root));
+  make_folder(dir);
+  write_file(dir / "rvscout_wiring.svh", wiring);
+  std::string list = list_rtl(target.rtl, root, dir);
+  const std::vector<std::string> modules = modules_of(target.ports);
+  for (const std::string& module : modules) list += module + ".sv\n";
+  for (const auto& [path, text] : embedded_files()) {
+    if (!path.starts_with(kFolder)) continue;
+    const fs::path name = path.substr(kFolder.size());
+    if (name.extension() != ".sv" || std::ranges::count(modules, name.stem().string()) != 0)
+      write_file(dir / name, text);
+  }
+  write_file(dir / "files.f", list);
+}
+
+}  // namespace rvscout

@@ -1,0 +1,17 @@
+// A SystemVerilog testbench for a target, which any simulator can run. See docs/testbench.md.
+#pragma once
+
+#include "target/target.hpp"
+
+namespace rvscout {
+
+// Writes the testbench, whose top module is `rvscout_tb`, and `files.f`, which lists all that a
+// simulator must read when it starts in `dir`. Needs no simulator. Throws InputError if the wiring
+// does not suit the core's ports.
+void write_testbench(const Target& target, const fs::path& dir);
+
+// A program's image, schedule and limits, for `+stimulus=FILE`. `instruction_limit` is for a program
+// whose schedule does not give its length.
+std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit);
+
+}  // namespace rvscout
