@@ -96,7 +96,7 @@ module rvscout_axi4 (
     logic [63:0] count, wrap;
     count = known_bits(length) + 1;
     wrap = kind === WRAPPING ? count * size : 0;
-    return {known_bits(at), count, size, known_bits(kind), wrap, id, is_fetch, 1'b0};
+    return {at, count, size, known_bits(kind), wrap, id, is_fetch, 1'b0};
   endfunction
 
   function automatic logic [63:0] size_of(input logic wired, input logic [63:0] size);
@@ -136,7 +136,8 @@ module rvscout_axi4 (
     require_known(wvalid, "wvalid");
     if (rvalid != 0) require_known(rready, "rready");
     if (bvalid != 0) require_known(bready, "bready");
-    if (high(arvalid)) require_known(araddr ^ arlen ^ arsize ^ arburst ^ arid ^ fetch, "the AR channel");
+    if (high(arvalid)) require_known(arlen ^ arsize ^ arburst ^ arid ^ fetch, "the AR channel");
+    if (high(arvalid) && (!DATA || high(fetch))) require_known(araddr, "araddr");
     if (high(awvalid)) require_known(awaddr ^ awlen ^ awsize ^ awburst ^ awid, "the AW channel");
     if (high(wvalid)) require_known(strobe ^ wlast, "the W channel");
   endtask

@@ -231,7 +231,8 @@ module rvscout_environment;
     failed = fails(transfer, bytes);
     data = 0;
     if (failed) draw(data);
-    else if (transfer.write) write(address, transfer.data, transfer.strobe, bytes);
+    else if (transfer.write) write(known_bits(address), transfer.data, transfer.strobe, bytes);
+    else if (unknown(address)) data = 'x;
     else data = read(address);
     reply = {data, failed};
   endtask

@@ -10,6 +10,8 @@ module rvscout_ram (
 
   reply_t last;
 
+  initial error = 0;
+
   task reset;
     last = '0;
   endtask
@@ -18,19 +20,14 @@ module rvscout_ram (
     answer(last);
   endtask
 
-  // With no `enable`, an unknown address is how a core shows that it wants nothing.
   task sample;
     transfer_t transfer;
     reply_t reply;
     require_known(enable, "enable");
-    if (HAS_ENABLE ? high(enable) : !unknown(address) || (HAS_WRITE ? write : strobe) !== 0) begin
+    if (!HAS_ENABLE || high(enable)) begin
       read_request(transfer);
       env.perform(transfer, bytes, reply);
       last = {transfer.write ? last.data : reply.data, reply.error};
-    end else if (!HAS_ENABLE) begin
-      last = {{64{1'bx}}, 1'b0};
     end
   endtask
-
-  initial error = 0;
 endmodule
