@@ -27,10 +27,17 @@ std::string read_file(const fs::path& path, u64 limit) {
 
 void write_file(const fs::path& path, std::string_view bytes) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  std::ofstream file(path, std::ios::binary);
+  // Renaming would replace a link or a device, and not write to it.
+  const fs::file_status status = fs::symlink_status(path);
+  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
+  const fs::path written = in_place ? path : fs::path(path.string() + ".partial");
+  std::ofstream file(written, std::ios::binary);
   file << bytes;
   file.close();
-  if (!file) throw ToolError("{}: cannot write: {}", path.string(), std::strerror(errno));
+  if (file && (in_place || std::rename(written.c_str(), path.c_str()) == 0)) return;
+  const int error = errno;
+  if (!in_place) unlink(written.c_str());
+  throw ToolError("{}: cannot write: {}", path.string(), std::strerror(error));
 }
 
 bool make_folder(const fs::path& path) {

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 // Throws InputError if the file is unreadable or larger than `limit` bytes.
 std::string read_file(const fs::path& path, u64 limit = u64{1} << 30);
 
-// Creates missing folders. Throws ToolError unless every byte was written.
+// Creates missing folders. The file appears whole, or stays as it was. Throws ToolError.
 void write_file(const fs::path& path, std::string_view bytes);
 
 // Makes the folder that the user named. Returns whether it is new. Throws InputError.

@@ -47,6 +47,11 @@ class Tally {
 
   [[nodiscard]] const std::vector<Excluded>& excluded() const { return excluded_; }
 
+  // What has been counted, for a tally of the same points and exclusions.
+  void serialize(auto& archive) {
+    archive(covered_.words, saturated_.words, packets_, exact_, baseline_, code_, functional_);
+  }
+
   // Common points stop counting here, which keeps `add` quick.
   static constexpr u32 kSaturated = 1000;
 

@@ -14,6 +14,7 @@ class Adam {
  public:
   Adam(Index size, float rate) : rate_(rate), mean_(Vector::Zero(size)), square_(mean_) {}
   void step(Vector& weights, const Vector& gradient);
+  void serialize(auto& archive) { archive(steps_, mean_, square_); }
 
  private:
   float rate_;

@@ -19,6 +19,7 @@ class Costs {
 
   void save(SavedModel& model) const { save_part(model, "costs", weights_); }
   void load(const SavedModel& model);
+  void serialize(auto& archive) { archive(weights_, covariance_, twists_); }
 
  private:
   [[nodiscard]] Summary terms(const Summary& summary) const;

@@ -4,6 +4,7 @@
 
 #include "strategy/comparators.hpp"
 #include "strategy/rarity.hpp"
+#include "strategy/state.hpp"
 
 namespace rvscout {
 namespace {
@@ -39,6 +40,8 @@ class Genetic final : public Strategy {
     Trial trial;
     float fitness = 0;
   };
+
+  void transfer(StateArchive& archive) override { archive(rng_, rarity_, population_, in_flight_); }
 
   // The better of two.
   const Recipe& parent() {

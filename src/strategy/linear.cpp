@@ -4,6 +4,7 @@
 
 #include "strategy/comparators.hpp"
 #include "strategy/picky.hpp"
+#include "strategy/state.hpp"
 #include "strategy/summary.hpp"
 
 namespace rvscout {
@@ -17,9 +18,9 @@ using nn::Matrix;
 
 class Linear final : public Picky {
  public:
-  Linear(const Surroundings& surroundings, u64 seed)
-      : Picky(surroundings, seed, Detailer(surroundings.profile).size(), kDrafts),
-        detailer_(surroundings.profile),
+  Linear(const Surroundings& surroundings, u64 seed, Detailer detailer)
+      : Picky(surroundings, seed, detailer.size(), kDrafts),
+        detailer_(detailer),
         inverse_(Matrix::Identity(detailer_.size(), detailer_.size()) / kRidge),
         weights_(nn::Vector::Zero(detailer_.size())) {}
 
@@ -41,6 +42,8 @@ class Linear final : public Picky {
     return best;
   }
 
+  void predict(const Lesson& lesson) override { record_rates(lesson, lesson.rows * weights_); }
+
   void learn() override {
     // Woodbury's identity keeps the inverse of the Gram matrix.
     const Matrix& rows = lessons_.back().rows;
@@ -57,6 +60,11 @@ class Linear final : public Picky {
     weights_ = spread(sum).transpose();
   }
 
+  void transfer(StateArchive& archive) override {
+    Picky::transfer(archive);
+    archive(inverse_, weights_);
+  }
+
   Detailer detailer_;
   Matrix inverse_;
   nn::Vector weights_;
@@ -65,7 +73,7 @@ class Linear final : public Picky {
 }  // namespace
 
 std::unique_ptr<Strategy> make_linear(const Surroundings& surroundings, u64 seed) {
-  return std::make_unique<Linear>(surroundings, seed);
+  return std::make_unique<Linear>(surroundings, seed, Detailer(surroundings.profile));
 }
 
 }  // namespace rvscout

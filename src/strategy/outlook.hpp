@@ -47,6 +47,11 @@ class Outlook {
 
   void save(SavedModel& model) const;
   void load(const SavedModel& model);
+  // Between programs.
+  void serialize(auto& archive) {
+    archive(learning_.weights, target_.weights, adam_, updates_, followed_, slot_worth_, next_slot_, met_.words,
+            episodes_);
+  }
 
  private:
   static constexpr nn::Index kSlots = 63;
@@ -55,10 +60,12 @@ class Outlook {
     u64 sample = 0;
     float share = 1;
     std::vector<u32> points;  // that were followed then, or began to be
+    void serialize(auto& archive) { archive(sample, share, points); }
   };
   struct Episode {
     nn::Matrix inputs;
     std::vector<Remembered> steps;
+    void serialize(auto& archive) { archive(inputs, steps); }
   };
 
   [[nodiscard]] nn::Matrix inputs_of(std::span<const Packet> packets, std::span<const Summary> summaries) const;

@@ -1,5 +1,7 @@
 #include "strategy/picky.hpp"
 
+#include "strategy/state.hpp"
+
 namespace rvscout {
 
 Picky::Picky(const Surroundings& surroundings, u64 seed, nn::Index width, nn::Index drafts)
@@ -26,9 +28,17 @@ void Picky::observe(const Draft& draft, const Outcome& outcome) {
   lesson.rows.resize(std::ssize(lesson.trials), rows_.cols());
   for (nn::Index t = 0; t < lesson.rows.rows(); ++t)
     describe(draft.setting, draft.packets[t], t == 0, lesson.rows.row(t));
+  predict(lesson);
   lessons_.push_back(std::move(lesson));
   if (lessons_.size() > kRemembered) lessons_.pop_front();
   learn();
 }
+
+void Picky::record_rates(const Lesson& lesson, const nn::Vector& rates) {
+  for (nn::Index t = 0; t < rates.size(); ++t)
+    record({"worth of a packet for its cycles", rates[t], rarity_.rate(lesson.trials[t])});
+}
+
+void Picky::transfer(StateArchive& archive) { archive(rng_, rarity_, lessons_); }
 
 }  // namespace rvscout

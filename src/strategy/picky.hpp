@@ -19,6 +19,7 @@ class Picky : public Strategy {
   struct Lesson {
     nn::Matrix rows;
     std::vector<Trial> trials;
+    void serialize(auto& archive) { archive(rows, trials); }
   };
 
   // `describe` fills rows of `width` numbers.
@@ -26,8 +27,12 @@ class Picky : public Strategy {
 
   virtual void describe(const Setting& setting, const Packet& packet, bool first, nn::View row) const = 0;
   virtual nn::Index choose(const nn::Matrix& rows, bool first) = 0;
-  // There is a new lesson.
+  // There is a new lesson. The model says what it expects of it, and then learns it.
+  virtual void predict(const Lesson& lesson) = 0;
   virtual void learn() = 0;
+  void transfer(StateArchive& archive) override;
+  // For `predict`, with a number for each of the lesson's packets.
+  void record_rates(const Lesson& lesson, const nn::Vector& rates);
 
   Rng rng_;
   Rarity rarity_;

@@ -43,6 +43,8 @@ class Rarity {
   [[nodiscard]] float rate(const Trial& trial) const;
   [[nodiscard]] u64 samples() const { return samples_; }
 
+  void serialize(auto& archive) { archive(common_.words, holders_, sums_, total_, samples_, cycles_); }
+
  private:
   static constexpr unsigned kRare = 3;  // a point that more samples have hit counts for nothing
   using Sums = std::array<i32, kChannels>;

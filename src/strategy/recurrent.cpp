@@ -5,6 +5,7 @@
 #include "strategy/comparators.hpp"
 #include "strategy/fingerprint.hpp"
 #include "strategy/picky.hpp"
+#include "strategy/state.hpp"
 
 namespace rvscout {
 namespace {
@@ -38,6 +39,10 @@ class Recurrent final : public Picky {
     return best;
   }
 
+  void predict(const Lesson& lesson) override {
+    record_rates(lesson, network_.forward(lesson.rows, 1).col(0) / kTargetScale);
+  }
+
   void learn() override {
     constexpr Index kBatch = 8;
     nn::Matrix inputs = nn::Matrix::Zero(kBatch * Drafter::kProgramPackets, Fingerprinter::kInputs);
@@ -55,6 +60,11 @@ class Recurrent final : public Picky {
     nn::Matrix gradient;
     nn::huber(outputs, wanted, nn::kHuberDelta, gradient);
     adam_.step(network_.weights, network_.backward(inputs, gradient));
+  }
+
+  void transfer(StateArchive& archive) override {
+    Picky::transfer(archive);
+    archive(network_.weights, adam_);
   }
 
   Fingerprinter fingerprinter_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "strategy/state.hpp"
+
 namespace rvscout {
 namespace {
 
@@ -34,6 +36,11 @@ RlGruLstm::RlGruLstm(const Surroundings& surroundings, u64 seed)
       adam_(learning_.weights.size(), kLearningRate),
       batch_inputs_(kSteps * kBatch, kShape.inputs),
       batch_coverage_(kSteps * kBatch, 1) {}
+
+void RlGruLstm::transfer(StateArchive& archive) {
+  archive(rng_, learning_.weights, target_.weights, adam_, log_weights_, in_flight_, samples_, previous_coverage_,
+          pretrained_, updates_);
+}
 
 Recipe RlGruLstm::recipe_after(const Change& change) const {
   Recipe recipe = Recipe::uniform();
@@ -91,6 +98,7 @@ void RlGruLstm::observe(const Draft& draft, const Outcome& outcome) {
   if (samples_.size() > kRemembered) samples_.pop_front();
   const float reached = samples_.back().coverage[kSteps - 1];
   if (pretrained_) {
+    record({"percent of all points that a program hits", predict(draft), kPercentPerUnit * reached});
     reward(in_flight_.front(), reached);
     reinforce();
   } else if (samples_.size() == kPretrainingPrograms) {

@@ -31,8 +31,10 @@ class RlGruLstm final : public Strategy {
   struct Sample {
     nn::Matrix fingerprints;  // one row a packet
     nn::Vector coverage;      // by the end of each packet
+    void serialize(auto& archive) { archive(fingerprints, coverage); }
   };
 
+  void transfer(StateArchive& archive) override;
   [[nodiscard]] Recipe recipe_after(const Change& change) const;
   [[nodiscard]] nn::Matrix fingerprints(const Draft& draft) const;
   [[nodiscard]] nn::Vector coverage(const Outcome& outcome) const;

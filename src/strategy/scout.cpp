@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "strategy/state.hpp"
+
 namespace rvscout {
 
 // No decision may read a clock, so the number of points stands in for what a cycle costs.
@@ -63,18 +65,22 @@ Packet Scout::next_packet(const Setting& setting, bool first) {
     worth[i] *= static_cast<float>(rarity_.samples() + 1);
     summaries[i] = summarise(setting, packets[i], first);
   }
+  std::vector<float> own_worth = worth;  // without the value of what may follow
   if (parts_.network) {
     const std::vector<Outlook::Forecast> forecasts = outlook_.forecast(packets, summaries);
     constexpr float kPointsWeight = 0.7F;
     constexpr float kValueWeight = 2;
     float mean = 0;
     for (const Outlook::Forecast& forecast : forecasts) mean += forecast.value / static_cast<float>(count);
-    for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t i = 0; i < count; ++i) {
+      own_worth[i] += kPointsWeight * forecasts[i].points;
       worth[i] += kPointsWeight * forecasts[i].points + kValueWeight * (forecasts[i].value - mean);
+    }
   }
   for (std::size_t i = 0; i < count; ++i) worth[i] /= costs_.of(summaries[i]);
   const std::size_t best = std::ranges::max_element(worth) - worth.begin();
   if (parts_.network) outlook_.choose(best);
+  expectations_.back().push_back({own_worth[best], costs_.of(summaries[best])});
   shelf_.remove(choices[best], rng_);
   return std::move(packets[best]);
 }
@@ -85,6 +91,7 @@ Draft Scout::propose() {
   const auto note = [&](const Setting& setting, std::span<const Packet> packets) {
     for (const Trait trait : traits_of(setting, packets)) yields_.propose(trait);
   };
+  const std::vector<Expectation>& expected = expectations_.emplace_back();
   // Coverage does not show every bug. So as the run goes on, up to half of the programs are unguided.
   constexpr u64 kHalfUnguidedAt = 2000;
   if (!length && rng_.below(2 * kHalfUnguidedAt) < std::min(proposed_++, kHalfUnguidedAt)) {
@@ -101,26 +108,36 @@ Draft Scout::propose() {
   };
   float cycles = 0;
   while (goes_on(cycles)) {
-    const bool first = draft.packets.empty();
-    const Packet& packet = draft.packets.emplace_back(next_packet(draft.setting, first));
-    cycles += costs_.of(summarise(draft.setting, packet, first));
+    const Packet& packet = draft.packets.emplace_back(next_packet(draft.setting, draft.packets.empty()));
+    cycles += expected.back().cycles;
     note(draft.setting, {&packet, 1});
   }
-  if (length) expected_.push_back(cycles);
   return draft;
 }
 
+Scout::Expectation Scout::sum(std::span<const Expectation> packets) {
+  Expectation all;
+  for (const Expectation& packet : packets) all = {all.worth + packet.worth, all.cycles + packet.cycles};
+  return all;
+}
+
 void Scout::observe(const Draft& draft, const Outcome& outcome) {
-  if (!expected_.empty()) {
+  const std::vector<Expectation> expected = std::move(expectations_.front());
+  expectations_.pop_front();
+  if (surroundings_.program_cycles && !outcome.failure) {
     constexpr float kRate = 0.25F;
-    if (!outcome.failure) stretch_ += kRate * (static_cast<float>(outcome.cycles) / expected_.front() - stretch_);
-    expected_.pop_front();
+    stretch_ += kRate * (static_cast<float>(outcome.cycles) / sum(expected).cycles - stretch_);
   }
   std::vector<Summary> summaries;
   for (const Packet& packet : draft.packets) summaries.push_back(summarise(draft.setting, packet, summaries.empty()));
   std::vector<Outlook::Step> steps;
   for_each_sample(draft, outcome, [&](std::size_t first, std::size_t count, const PacketOutcome& result) {
     const u64 sample = rarity_.add(result);
+    if (first + count <= expected.size()) {
+      const Expectation hoped = sum(std::span(expected).subspan(first, count));
+      record({"worth of a sample", hoped.worth, rarity_.worth(sample)});
+      record({"cycles of a sample", hoped.cycles, static_cast<float>(result.cycles)});
+    }
     yields_.observe(sample, traits_of(draft.setting, std::span(draft.packets).subspan(first, count)));
     costs_.observe(std::span(summaries).subspan(first, count), result.cycles);
     steps.resize(first + count, {sample, 1 / static_cast<float>(count), &result.hits});
@@ -132,6 +149,10 @@ void Scout::observe(const Draft& draft, const Outcome& outcome) {
   if (!parts_.network) return;
   outlook_.observe(std::span(draft.packets).first(steps.size()), summaries, steps);
   if (++observed_ % effort_.programs_per_update == 0) outlook_.train(rng_);
+}
+
+void Scout::transfer(StateArchive& archive) {
+  archive(rng_, rarity_, yields_, costs_, shelf_, outlook_, expectations_, proposed_, observed_, stretch_);
 }
 
 SavedModel Scout::save() const {

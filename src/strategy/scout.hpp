@@ -35,7 +35,16 @@ class Scout final : public Strategy {
   };
   static Effort effort_for(const Tally& tally);
 
+  // Of a packet, when it was chosen.
+  struct Expectation {
+    float worth = 0;
+    float cycles = 0;
+  };
+  static Expectation sum(std::span<const Expectation> packets);
+
+  void transfer(StateArchive& archive) override;
   Stalls draw_stalls(std::size_t candidate);
+  // Adds to the newest program's expectations.
   Packet next_packet(const Setting& setting, bool first);
   // The result is valid until the next call.
   std::span<const Trait> traits_of(const Setting& setting, std::span<const Packet> packets);
@@ -51,10 +60,10 @@ class Scout final : public Strategy {
   Shelf shelf_;
   Outlook outlook_;
   std::vector<Trait> traits_;
+  std::deque<std::vector<Expectation>> expectations_;  // of the programs in flight; none for an unguided one
   u64 proposed_ = 0;
   u64 observed_ = 0;
   // For programs of a set length. The search favours what seems cheap, so they run longer than expected.
-  std::deque<float> expected_;
   float stretch_ = 1;
 };
 

@@ -31,6 +31,8 @@ class Shelf {
   [[nodiscard]] const Entry& operator[](std::size_t place) const { return entries_[place]; }
   void remove(Choice choice, Rng& rng);
 
+  void serialize(auto& archive) { archive(entries_, bar_, proven_); }
+
  private:
   static constexpr std::size_t kRoom = 64;
 

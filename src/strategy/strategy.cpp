@@ -1,9 +1,12 @@
 #include "strategy/strategy.hpp"
 
+#include <sstream>
+
 #include "base/error.hpp"
 #include "strategy/comparators.hpp"
 #include "strategy/rlgru_lstm.hpp"
 #include "strategy/scout.hpp"
+#include "strategy/state.hpp"
 
 namespace rvscout {
 namespace {
@@ -20,6 +23,8 @@ class Unguided final : public Strategy {
   }
 
  private:
+  void transfer(StateArchive& archive) override { archive(proposed_); }
+
   const Drafter& drafter_;
   u64 seed_;
   u64 proposed_ = 0;
@@ -60,6 +65,21 @@ constexpr auto kStrategies = std::to_array<Named>({
 });
 
 }  // namespace
+
+std::string Strategy::state() {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive writer(stream);
+  StateArchive archive(writer);
+  transfer(archive);
+  return std::move(stream).str();
+}
+
+void Strategy::restore(std::string state) {
+  std::istringstream stream(std::move(state));
+  cereal::BinaryInputArchive reader(stream);
+  StateArchive archive(reader);
+  transfer(archive);
+}
 
 std::vector<std::string> strategy_names() {
   std::vector<std::string> names(kStrategies.size());

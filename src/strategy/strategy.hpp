@@ -2,13 +2,17 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "coverage/outcome.hpp"
 #include "coverage/tally.hpp"
 #include "gen/draft.hpp"
+#include "strategy/insights.hpp"
 #include "strategy/saved_model.hpp"
 
 namespace rvscout {
+
+class StateArchive;
 
 // Many programs may be in flight. They are observed in the order in which they were proposed.
 // A strategy's choices depend only on its seed and on what it has observed.
@@ -26,6 +30,22 @@ class Strategy {
   // What a later run can start from. `load` comes before the first proposal.
   [[nodiscard]] virtual SavedModel save() const { return {}; }
   virtual void load(const SavedModel& /*model*/) {}
+
+  // All that its later choices depend on. A new strategy of the same name, seed and surroundings
+  // that is given this goes on exactly as this one would.
+  [[nodiscard]] std::string state();
+  void restore(std::string state);
+
+  // What it had expected of the programs that it has observed since the last call.
+  std::vector<Prediction> take_predictions() { return std::exchange(predictions_, {}); }
+
+ protected:
+  // Names every member that lasts from one call to the next.
+  virtual void transfer(StateArchive& archive) = 0;
+  void record(const Prediction& prediction) { predictions_.push_back(prediction); }
+
+ private:
+  std::vector<Prediction> predictions_;
 };
 
 // What a strategy may look at. All must outlive it.

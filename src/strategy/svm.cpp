@@ -5,6 +5,7 @@
 
 #include "strategy/comparators.hpp"
 #include "strategy/picky.hpp"
+#include "strategy/state.hpp"
 #include "strategy/summary.hpp"
 
 namespace rvscout {
@@ -16,9 +17,9 @@ using nn::Index;
 
 class Svm final : public Picky {
  public:
-  Svm(const Surroundings& surroundings, u64 seed)
-      : Picky(surroundings, seed, Detailer(surroundings.profile).size(), kDrafts),
-        detailer_(surroundings.profile),
+  Svm(const Surroundings& surroundings, u64 seed, Detailer detailer)
+      : Picky(surroundings, seed, detailer.size(), kDrafts),
+        detailer_(detailer),
         weights_(nn::Vector::Zero(detailer_.size())) {
     set_print_string_function([](const char*) {});
   }
@@ -35,6 +36,14 @@ class Svm final : public Picky {
   }
 
   // A packet is useful if it is worth more than the average for its cycles.
+  [[nodiscard]] bool is_useful(const Trial& trial) const { return rarity_.rate(trial) > 1; }
+
+  void predict(const Lesson& lesson) override {
+    const nn::Vector scores = lesson.rows * weights_;
+    for (Index t = 0; t < scores.size(); ++t)
+      record({"share of useful packets", scores[t] > 0 ? 1.F : 0.F, is_useful(lesson.trials[t]) ? 1.F : 0.F});
+  }
+
   void learn() override {
     constexpr std::size_t kPrograms = 256;
     if (++waited_ < std::min<std::size_t>(1 + lessons_.size() / 16, 16)) return;
@@ -44,7 +53,7 @@ class Svm final : public Picky {
     for (std::size_t i = lessons_.size() - std::min(lessons_.size(), kPrograms); i < lessons_.size(); ++i) {
       const Lesson& lesson = lessons_[i];
       for (Index t = 0; t < lesson.rows.rows(); ++t) {
-        labels.push_back(rarity_.rate(lesson.trials[t]) > 1 ? 1 : -1);
+        labels.push_back(is_useful(lesson.trials[t]) ? 1 : -1);
         std::vector<feature_node>& row = nodes.emplace_back();
         for (int column = 0; column < lesson.rows.cols(); ++column) {
           if (lesson.rows(t, column) != 0) row.push_back({column + 1, lesson.rows(t, column)});
@@ -67,6 +76,11 @@ class Svm final : public Picky {
     free_and_destroy_model(&trained);
   }
 
+  void transfer(StateArchive& archive) override {
+    Picky::transfer(archive);
+    archive(weights_, waited_);
+  }
+
   Detailer detailer_;
   nn::Vector weights_;
   std::size_t waited_ = 0;
@@ -75,7 +89,7 @@ class Svm final : public Picky {
 }  // namespace
 
 std::unique_ptr<Strategy> make_svm(const Surroundings& surroundings, u64 seed) {
-  return std::make_unique<Svm>(surroundings, seed);
+  return std::make_unique<Svm>(surroundings, seed, Detailer(surroundings.profile));
 }
 
 }  // namespace rvscout

@@ -40,6 +40,14 @@ class Yields {
 
   void save(SavedModel& model) const;
   void load(const SavedModel& model);
+  // After `settle`.
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(records_, groups_, rates_, own_, samples_, shares_, revisited_);
+    if constexpr (Archive::is_loading::value) {
+      for (u32 number = 0; number < records_.size(); ++number) numbers_[records_[number].key] = number;
+    }
+  }
 
  private:
   struct Record {

@@ -31,6 +31,9 @@ struct StudyRun {
   std::array<std::vector<u32>, kMetrics.size()> holes;
   u64 findings = 0;
 
+  [[nodiscard]] double cycles_a_program() const {
+    return static_cast<double>(curve.back().cycles) / static_cast<double>(curve.back().programs);
+  }
   // What it took to cover this many points, or kNever.
   [[nodiscard]] double cost_of(const Metric& metric, u64 goal, const Measure& measure) const;
   [[nodiscard]] u64 covered_by(const Metric& metric, const Measure& measure, double limit) const;

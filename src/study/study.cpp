@@ -81,12 +81,7 @@ Results study_target(const Target& target, const std::vector<Entrant>& entrants,
     const std::size_t i = turn % entrants.size();
     search.strategy = entrants[i].strategy;
     if (i == 0 && plan.equal_programs) {
-      search.program_cycles =
-          results.series[1]
-              .over_runs([](const StudyRun& run) {
-                return static_cast<double>(run.curve.back().cycles) / static_cast<double>(run.curve.back().programs);
-              })
-              .median;
+      search.program_cycles = results.series[1].over_runs(&StudyRun::cycles_a_program).median;
     }
     results.series[i] = run_series(target, build, search, entrants[i].seeds, plan);
   }

@@ -65,9 +65,9 @@ struct Tables {
                               programs, csv_numbers(covered), reachable, results.points(index));
     };
     for (const Series& series : results.series) {
-      const Estimate length =
-          series.over_runs([](const StudyRun& run) { return run.curve.back().cycles / run.curve.back().programs; });
-      markdown += fmt::format("| `{}` | {} | {} |", series.strategy, series.runs.size(), number(length.median));
+      const Estimate length = series.over_runs(&StudyRun::cycles_a_program);
+      markdown +=
+          fmt::format("| `{}` | {} | {} |", series.strategy, series.runs.size(), number(std::floor(length.median)));
       for (const u64 programs : kCheckpoints) {
         const Estimate covered = at(series, static_cast<double>(programs));
         if (ran(series, programs)) note(series, std::to_string(programs), covered);

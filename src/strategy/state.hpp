@@ -1,0 +1,63 @@
+// A strategy's whole state as bytes, which only the same build reads back.
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/deque.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/vector.hpp>
+#include <variant>
+
+#include "base/rng.hpp"
+#include "nn/matrix.hpp"
+
+namespace cereal {
+
+template <class Value>
+concept Plain = std::is_aggregate_v<Value> && std::is_trivially_copyable_v<Value>;
+
+template <class Archive, Plain Value>
+void serialize(Archive& archive, Value& value) {
+  archive(binary_data(&value, sizeof value));
+}
+
+template <class Archive>
+void serialize(Archive& archive, rvscout::Rng& rng) {
+  static_assert(std::is_trivially_copyable_v<rvscout::Rng>);
+  archive(binary_data(&rng, sizeof rng));
+}
+
+template <class Archive, int Rows, int Columns, int Options, int MostRows, int MostColumns>
+void serialize(Archive& archive, Eigen::Matrix<float, Rows, Columns, Options, MostRows, MostColumns>& matrix) {
+  std::array shape{matrix.rows(), matrix.cols()};
+  archive(shape);
+  matrix.resize(shape[0], shape[1]);
+  archive(binary_data(matrix.data(), matrix.size() * sizeof(float)));
+}
+
+// The order of its entries is not kept.
+template <class Archive, class Key, class Value>
+void serialize(Archive& archive, tsl::robin_map<Key, Value>& table) {
+  std::map<Key, Value> entries(table.begin(), table.end());
+  archive(entries);
+  if constexpr (Archive::is_loading::value) table = {entries.begin(), entries.end()};
+}
+
+}  // namespace cereal
+
+namespace rvscout {
+
+// Writes or reads values, so that one list of them serves both ways.
+class StateArchive {
+ public:
+  explicit StateArchive(auto& archive) : archive_(&archive) {}
+  void operator()(auto&... values) {
+    std::visit([&](auto* archive) { (*archive)(values...); }, archive_);
+  }
+
+ private:
+  std::variant<cereal::BinaryOutputArchive*, cereal::BinaryInputArchive*> archive_;
+};
+
+}  // namespace rvscout
