@@ -1,5 +1,7 @@
 #include "campaign/campaign.hpp"
 
+#include <fmt/core.h>
+
 #include "campaign/finding_folder.hpp"
 #include "coverage/baseline.hpp"
 #include "probe/diagnosis.hpp"
@@ -26,18 +28,23 @@ Campaign::Campaign(const Target& target, Options options)
       simulator_(Simulator::make(target, options_.simulator)),
       tally_(simulator_->points(), apply_scope(target.scope, simulator_->points(), target.rtl.top, simulator().root)) {
   unchecked_.waived.resize(target.profile.waivers.size());
+  if (options_.resumes) return;
   for (const std::string& path : options_.baselines) tally_.add_baseline(read_baseline(path, tally_.points()));
 }
 
 std::unique_ptr<Queue> Campaign::open(u64 most_workers) {
   return open_queue(target_, *simulator_, options_.simulator, loader_, options_.cluster,
-                    std::min<u64>(options_.jobs, most_workers));
+                    std::min<u64>({options_.jobs, most_workers, programs_left()}));
+}
+
+u64 Campaign::programs_left() const {
+  const u64 most = options_.budget.programs.value_or(~u64{0});
+  return most - std::min(most, totals_.programs);
 }
 
 bool Campaign::spent() const {
   const Budget& budget = options_.budget;
-  return (budget.programs && totals_.programs >= *budget.programs) ||
-         (budget.cycles && totals_.cycles >= *budget.cycles) ||
+  return programs_left() == 0 || (budget.cycles && totals_.cycles >= *budget.cycles) ||
          (budget.seconds && totals_.seconds >= *budget.seconds) || (budget.until_finding && !findings().empty());
 }
 
@@ -56,45 +63,85 @@ bool Campaign::has_run_dry() const {
          std::ranges::none_of(findings(), is_late);
 }
 
-void Campaign::search(const Search& search, const Stored* earlier, const Listener& listener) {
-  bool goes_on = true;
-  if (earlier != nullptr) {
-    const std::vector<Job> jobs = earlier->jobs(loader_);
-    unsuited_ = earlier->programs.size() - jobs.size();
-    goes_on = check(jobs, listener);
-  }
+void Campaign::start(const Search& search, const Stored* earlier) {
+  search_ = search;
   // A run that goes on from another must not repeat it, even with the same seed.
-  const u64 seed = earlier != nullptr ? Rng::stream(search.seed, earlier->cycles).next() : search.seed;
-  strategy_ = make_strategy(search.strategy, {target_.profile, loader_.drafter(), tally_, search.program_cycles}, seed);
-  if (earlier != nullptr && earlier->strategy == search.strategy) strategy_->load(earlier->model);
-  if (!goes_on) return;
+  seed_ = earlier != nullptr ? Rng::stream(search.seed, earlier->cycles).next() : search.seed;
+  steering_ = Rng::stream(seed_, 1);
+  if (earlier == nullptr) return;
+  for (Job& job : earlier->jobs(loader_)) pending_.push_back(std::move(job));
+  unsuited_ = earlier->programs.size() - pending_.size();
+  if (earlier->strategy == search.strategy) inherited_ = earlier->model;
+}
 
-  const u64 most = options_.budget.programs.value_or(~u64{0});
-  const auto queue = open(std::min<u64>(search.window, most));
-  Rng steering = Rng::stream(seed, 1);
-  while (!spent() && !(options_.budget.is_open() && has_run_dry())) {
-    while (queue->in_flight() < search.window && totals_.programs + queue->in_flight() < most) {
+std::unique_ptr<Strategy> Campaign::new_strategy() const {
+  return make_strategy(search_.strategy, {target_.profile, loader_.drafter(), tally_, search_.program_cycles}, seed_);
+}
+
+// The strategy never hears of the budget: it fills the window to the end, though the last of its
+// programs are not sent. So a run that has ended is the beginning of any longer one.
+void Campaign::search(const Listener& listener) {
+  if (!strategy_) {
+    run_pending(listener);
+    if (!pending_.empty() || stopped_) return;
+    strategy_ = new_strategy();
+    if (!inherited_.empty()) strategy_->load(std::exchange(inherited_, {}));
+  }
+  const auto goes_on = [&] { return !stopped_ && !spent() && !(options_.budget.is_open() && has_run_dry()); };
+  if (!goes_on()) return;
+  const auto queue = open(search_.window);
+  while (goes_on()) {
+    for (send(*queue, search_.window); pending_.size() < search_.window; send(*queue, search_.window)) {
       Draft draft = strategy_->propose();
-      triage_.steer(draft, steering);
-      queue->submit(std::move(draft));
+      triage_.steer(draft, steering_);
+      pending_.emplace_back(std::move(draft));
     }
-    auto [job, outcome] = queue->take();
-    if (search.whole_programs) merge_packets(outcome);
-    count(job, outcome);
-    strategy_->observe(std::get<Draft>(job), outcome);
-    if (!listener(job, outcome)) break;
+    receive(*queue, listener);
   }
 }
 
-bool Campaign::check(const std::vector<Job>& jobs, const Listener& listener) {
-  const auto queue = open(jobs.size());
-  for (auto next = jobs.begin(); !spent() && (next != jobs.end() || queue->in_flight() != 0);) {
-    while (next != jobs.end() && queue->in_flight() < std::size_t{16} * options_.jobs) queue->submit(*next++);
-    const auto [job, outcome] = queue->take();
-    count(job, outcome);
-    if (!listener(job, outcome)) return false;
+void Campaign::check(const std::vector<Job>& jobs, const Listener& listener) {
+  pending_.assign(jobs.begin(), jobs.end());
+  run_pending(listener);
+}
+
+void Campaign::run_pending(const Listener& listener) {
+  if (pending_.empty() || spent()) return;
+  const auto queue = open(pending_.size());
+  while (!pending_.empty() && !stopped_ && !spent()) {
+    send(*queue, std::size_t{16} * options_.jobs * options_.cluster.batch);
+    receive(*queue, listener);
   }
-  return !spent();
+}
+
+void Campaign::send(Queue& queue, std::size_t room) {
+  while (queue.in_flight() < std::min<u64>({pending_.size(), room, programs_left()})) {
+    queue.submit(pending_[queue.in_flight()]);
+  }
+}
+
+void Campaign::receive(Queue& queue, const Listener& listener) {
+  if (!await(queue, pause_)) return;
+  auto [job, outcome] = queue.take();
+  if (strategy_ && search_.whole_programs) merge_packets(outcome);
+  count(job, outcome);
+  pending_.pop_front();
+  if (strategy_) {
+    const Draft& draft = std::get<Draft>(job);
+    strategy_->observe(draft, outcome);
+    insights_.add(draft, strategy_->take_predictions(), totals_.programs, totals_.cycles);
+  }
+  listener(job, outcome);
+}
+
+void Campaign::read_clock() {
+  totals_.seconds = seconds_before_ + std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+}
+
+bool Campaign::pause() {
+  read_clock();
+  stopped_ = stopped_ || (listening_ && !listening_());
+  return !stopped_;
 }
 
 void Campaign::count(const Job& job, const Outcome& outcome) {
@@ -114,25 +161,31 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
   for (const PacketOutcome& packet : outcome.packets) fresh += tally_.add(packet.hits);
   tally_.add_exact(outcome.counts);
   unchecked_ += outcome.unchecked;
-  totals_ = {totals_.programs + 1,
-             totals_.cycles + outcome.cycles,
-             totals_.instructions + outcome.instructions,
-             std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count(),
-             tally_.code().covered,
-             tally_.functional().covered};
-  if (fresh == 0) return;
-  curve_.push_back(totals_);
-  corpus_.add(job, outcome);
+  if (fresh != 0) corpus_.add(job, outcome, totals_.programs);
+  ++totals_.programs;
+  totals_.cycles += outcome.cycles;
+  totals_.instructions += outcome.instructions;
+  totals_.code = tally_.code().covered;
+  totals_.functional = tally_.functional().covered;
+  read_clock();
+  if (fresh != 0) curve_.push_back(totals_);
 }
 
 Suite Campaign::distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress) {
   return rvscout::distil(run.jobs(loader_), tally_, *simulator_, loader_, progress);
 }
 
-Stored Campaign::stored(const Search& search) {
-  Stored result{target_.named, search.strategy, totals_.cycles, totals_.code + totals_.functional - tally_.baseline(),
-                strategy_->save()};
-  for (const Corpus::Entry& entry : corpus_.reduce()) result.keep(entry.job, loader_, target_.profile.isa);
+Witnesses Campaign::witnesses() const {
+  Witnesses result{.of_point = std::vector<u32>(tally_.points().size(), Witnesses::kNone)};
+  HitSet witnessed(tally_.points().size());
+  for (const Corpus::Entry* entry : corpus_.cover()) {
+    const std::size_t rank = result.programs.size();
+    entry->hits.for_each_outside(witnessed, [&](std::size_t point) { result.of_point[point] = rank; });
+    witnessed.add(entry->hits);
+    const std::string* path = std::get_if<std::string>(&entry->job);
+    result.programs.push_back(
+        {path != nullptr ? *path : fmt::format("{}/program_{:05}.elf", Witnesses::kFolder, rank), &entry->job});
+  }
   return result;
 }
 

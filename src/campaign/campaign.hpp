@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <functional>
 
 #include "campaign/corpus.hpp"
@@ -40,6 +41,19 @@ struct Totals {
   u64 functional = 0;
 };
 
+// The few programs that hold a run's coverage.
+struct Witnesses {
+  static constexpr std::string_view kFolder = "kept";
+  static constexpr u32 kNone = ~0U;
+  struct Kept {
+    std::string path;  // of its ELF file: within the run's folder, or as it was named to `check`
+    const Job* job = nullptr;
+  };
+  std::vector<Kept> programs;
+  // By point: the first of them that hits it. kNone if the point is excluded, or if none does.
+  std::vector<u32> of_point;
+};
+
 class Campaign {
  public:
   struct Options {
@@ -49,21 +63,32 @@ class Campaign {
     Cluster cluster;
     Budget budget;
     std::vector<std::string> baselines;
+    bool resumes = false;   // and so gets what the baselines cover from its checkpoint
     bool diagnoses = true;  // a first program that fails, in case the target file is at fault
   };
-  // Hears of each program once it has been counted. Returns whether to go on.
-  using Listener = std::function<bool(const Job&, const Outcome&)>;
+  // Hears of each program once it has been counted.
+  using Listener = std::function<void(const Job&, const Outcome&)>;
 
   // Builds the model if need be. The target must outlive the campaign.
   Campaign(const Target& target, Options options);
 
-  // With an earlier run, its programs come first, and then its model goes on.
-  void search(const Search& search, const Stored* earlier, const Listener& listener);
-  // Runs the jobs in order, as far as the budget goes. Returns whether the run may go on.
-  bool check(const std::vector<Job>& jobs, const Listener& listener);
+  // `pause` is called for each program, and several times a second while one takes long. The
+  // campaign's state is whole then. Once it has returned false, the campaign soon stops; a failure
+  // that was being shrunk is counted as it stands, so that no later snapshot is fit to go on from.
+  void on_pause(Pause pause) { listening_ = std::move(pause); }
+
+  // A search starts with one of these two. With an earlier run, its programs come first, and then
+  // its model goes on.
+  void start(const Search& search, const Stored* earlier);
+  // Also brings the findings' folders back to the checkpoint. Throws InputError if the RTL has changed.
+  void restore(const Search& search, Checkpoint checkpoint);
+  void search(const Listener& listener);
+  // Of a search. It refers to the campaign, which must not go on before it has been written.
+  [[nodiscard]] Snapshot snapshot();
+
+  // Runs the jobs in order, as far as the budget goes.
+  void check(const std::vector<Job>& jobs, const Listener& listener);
   [[nodiscard]] Suite distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress);
-  // Of a search.
-  [[nodiscard]] Stored stored(const Search& search);
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Options& options() const { return options_; }
@@ -75,6 +100,13 @@ class Campaign {
   [[nodiscard]] const std::vector<Totals>& curve() const { return curve_; }
   [[nodiscard]] const std::vector<Finding>& findings() const { return triage_.findings(); }
   [[nodiscard]] const Unchecked& unchecked() const { return unchecked_; }
+  // What the strategy chose and how well it predicted, over at most 64 spans. Empty for `check`.
+  [[nodiscard]] const std::vector<Insight>& insights() const { return insights_.spans(); }
+  [[nodiscard]] Witnesses witnesses() const;
+  // The cycles that the run had behind it when it was last resumed.
+  [[nodiscard]] u64 resumed_at_cycle() const { return resumed_at_cycle_; }
+  // Rises with each simulation whose result a snapshot would hold.
+  [[nodiscard]] u64 work_done() const { return totals_.programs + triage_.runs(); }
 
   // The points that were first hit in the later half of the cycles. As many cycles again would
   // most likely bring fewer.
@@ -83,9 +115,21 @@ class Campaign {
   // Of an earlier run: those that are no longer legal on the target.
   [[nodiscard]] u64 unsuited_programs() const { return unsuited_; }
 
+  // For `snapshot` and `restore`.
+  template <class Archive>
+  void serialize(Archive& archive);
+
  private:
+  [[nodiscard]] u64 programs_left() const;
   [[nodiscard]] bool spent() const;
   [[nodiscard]] std::unique_ptr<Queue> open(u64 most_workers);
+  [[nodiscard]] std::unique_ptr<Strategy> new_strategy() const;
+  [[nodiscard]] std::string rtl_identity() const;
+  void read_clock();
+  bool pause();
+  void run_pending(const Listener& listener);
+  void send(Queue& queue, std::size_t room);
+  void receive(Queue& queue, const Listener& listener);
   void count(const Job& job, const Outcome& outcome);
 
   const Target& target_;
@@ -93,14 +137,27 @@ class Campaign {
   JobLoader loader_;
   std::unique_ptr<Simulator> simulator_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  double seconds_before_ = 0;  // this process
+  Pause listening_;
+  const Pause pause_ = [this] { return pause(); };
+  bool stopped_ = false;
   Tally tally_;
   Corpus corpus_{tally_};
-  Triage triage_{*simulator_, loader_};
-  std::unique_ptr<Strategy> strategy_;
+  Triage triage_{*simulator_, loader_, pause_};
+  // The programs that come next, of which the queue has the first.
+  std::deque<Job> pending_;
+  Search search_;
+  u64 seed_ = 0;
+  SavedModel inherited_;                // from an earlier run, until its programs have run
+  std::unique_ptr<Strategy> strategy_;  // from then on
+  Rng steering_;
+  Insights insights_;
   Totals totals_;
   std::vector<Totals> curve_;
   Unchecked unchecked_;
   u64 unsuited_ = 0;
+  u64 snapshots_ = 0;
+  u64 resumed_at_cycle_ = 0;
 };
 
 }  // namespace rvscout

@@ -19,20 +19,20 @@ HitSet Corpus::hits_of(const Outcome& outcome) const {
   return hits & counted_;
 }
 
-void Corpus::add(Job job, const Outcome& outcome) {
+void Corpus::add(Job job, const Outcome& outcome, u64 id) {
   constexpr std::size_t kSlack = 2048;
-  entries_.push_back({std::move(job), hits_of(outcome), outcome.cycles});
+  entries_.push_back({std::move(job), hits_of(outcome), outcome.cycles, id});
   if (entries_.size() > 2 * reduced_to_ + kSlack) reduce();
 }
 
 // The greedy cover. A program's gain only falls, so it is counted again only when it comes first.
-std::vector<Corpus::Entry>& Corpus::reduce() {
-  std::vector<Entry> kept;
+std::vector<const Corpus::Entry*> Corpus::cover() const {
+  std::vector<const Entry*> kept;
   std::vector<bool> taken(entries_.size());
   HitSet holes = code_;
   for (const bool code_only : {true, false}) {
     if (!code_only) holes = counted_;
-    for (const Entry& entry : kept) holes = holes - entry.hits;
+    for (const Entry* entry : kept) holes = holes - entry->hits;
     const auto gain = [&](std::size_t i) {
       return static_cast<double>((entries_[i].hits & holes).count()) / static_cast<double>(entries_[i].cycles + 1);
     };
@@ -49,11 +49,22 @@ std::vector<Corpus::Entry>& Corpus::reduce() {
       }
       holes = holes - entries_[best].hits;
       taken[best] = true;
-      kept.push_back(std::move(entries_[best]));
+      kept.push_back(&entries_[best]);
     }
   }
+  return kept;
+}
+
+std::vector<Corpus::Entry>& Corpus::reduce() {
+  std::vector<Entry> kept;
+  for (const Entry* entry : cover()) kept.push_back(std::move(entries_[entry - entries_.data()]));
   reduced_to_ = kept.size();
   return entries_ = std::move(kept);
+}
+
+void Corpus::restore(std::vector<Entry> entries, std::size_t reduced_to) {
+  entries_ = std::move(entries);
+  reduced_to_ = reduced_to;
 }
 
 }  // namespace rvscout

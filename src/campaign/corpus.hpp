@@ -12,15 +12,22 @@ class Corpus {
     Job job;
     HitSet hits;
     u64 cycles = 0;
+    u64 id = 0;  // the number of its program in the run
   };
 
   // The tally must outlive the corpus.
   explicit Corpus(const Tally& tally);
 
-  void add(Job job, const Outcome& outcome);
-  // Keeps a few cheap programs that hit all that the others do. They are in the order that gains
-  // code coverage fastest.
+  void add(Job job, const Outcome& outcome, u64 id = 0);
+  // A few cheap programs that hit all that the others do, in the order that gains code coverage fastest.
+  [[nodiscard]] std::vector<const Entry*> cover() const;
+  // Keeps only those.
   std::vector<Entry>& reduce();
+
+  // Its whole state.
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  [[nodiscard]] std::size_t reduced_to() const { return reduced_to_; }
+  void restore(std::vector<Entry> entries, std::size_t reduced_to);
 
   // Of the points that the tally counts.
   [[nodiscard]] HitSet hits_of(const Outcome& outcome) const;

@@ -32,18 +32,9 @@ std::string body_listing(const Program& program, const InstructionSet& set, u64 
   return text.empty() ? "" : "\nThe program, without its start, handlers and end:\n" + text;
 }
 
-}  // namespace
-
-void write_finding(const fs::path& dir, const Finding& finding, const Target& target, JobLoader& loader) {
+void write_programs(const fs::path& dir, const Finding& finding, const Target& target, JobLoader& loader) {
   const Failure& failure = finding.failure;
   const InstructionSet& set = target.profile.set();
-  const nlohmann::ordered_json json{{"format", kFormat},
-                                    {"target", target.named.name},
-                                    {"source_dir", target.named.source_dir},
-                                    {"simulator", target.named.simulator},
-                                    {"kind", failure.kind_name()},
-                                    {"title", failure.title}};
-  write_file(dir / "finding.json", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
   const std::string* path = std::get_if<std::string>(&finding.job);
   if (path == nullptr) write_file(dir / "original.elf", to_elf(loader.load(finding.original), set.isa()));
   const Program& program = loader.load(finding.job);
@@ -58,6 +49,21 @@ void write_finding(const fs::path& dir, const Finding& finding, const Target& ta
   for (const std::string_view line : split(report, "\r\n")) comments += fmt::format("## {}\n", line);
   write_file(dir / "program.S", comments + to_assembly(program, set));
   write_file(dir / "program.schedule", to_text(program.schedule));
+}
+
+}  // namespace
+
+// The file that makes it a finding's folder comes last.
+void write_finding(const fs::path& dir, const Finding& finding, const Target& target, JobLoader& loader) {
+  write_programs(dir, finding, target, loader);
+  const Failure& failure = finding.failure;
+  const nlohmann::ordered_json json{{"format", kFormat},
+                                    {"target", target.named.name},
+                                    {"source_dir", target.named.source_dir},
+                                    {"simulator", target.named.simulator},
+                                    {"kind", failure.kind_name()},
+                                    {"title", failure.title}};
+  write_file(dir / "finding.json", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 SavedFinding read_finding(const fs::path& dir) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <utility>
 
 #include "campaign/shrinker.hpp"
 
@@ -17,15 +18,29 @@ constexpr u64 kCrashCycles = 10'000;
 
 }  // namespace
 
-std::optional<Failure> Triage::run(const Draft& draft) {
-  if (effort_left_ == 0) return std::nullopt;
+fs::path Triage::dir_of(std::size_t finding) { return fmt::format("findings/{}", finding + 1); }
+
+// Adds a try, unless the run is to stop.
+bool Triage::simulate(const Draft& draft) {
   if (!pool_) pool_.emplace(simulator_, loader_, 1);
   pool_->submit(draft);
+  if (!await(*pool_, pause_)) {
+    pool_.reset();
+    return false;
+  }
   Outcome outcome = pool_->take().second;
-  const std::optional<u64> runs = simulator_.facts().shrink_runs;
-  const u64 cost = outcome.cycles != 0 ? outcome.cycles + kStartCycles : kCrashCycles;
-  effort_left_ -= std::min(effort_left_, runs ? 1 : cost);
-  return std::move(outcome.failure);
+  tries_.push_back({std::move(outcome.failure), outcome.cycles});
+  ++runs_;
+  return true;
+}
+
+std::optional<Failure> Triage::run(const Draft& draft) {
+  if (effort_left_ != 0 && next_try_ == tries_.size() && !simulate(draft)) effort_left_ = 0;
+  if (effort_left_ == 0) return std::nullopt;
+  const Try& tried = tries_[next_try_++];
+  const u64 cost = tried.cycles != 0 ? tried.cycles + kStartCycles : kCrashCycles;
+  effort_left_ -= std::min(effort_left_, simulator_.facts().shrink_runs ? 1 : cost);
+  return tried.failure;
 }
 
 bool Triage::fails_alone(const Setting& setting, const Pin& pin, const Failure& like) {
@@ -99,7 +114,7 @@ const Finding* Triage::file(Finding finding, Sighting& sighting) {
   }
   sighting.finding = known - findings_.begin();
   if (known == findings_.end()) {
-    finding.dir = fmt::format("findings/{}", findings_.size() + 1);
+    finding.dir = dir_of(findings_.size());
     return &findings_.emplace_back(std::move(finding));
   }
   if (known->signature.ops.empty() && !finding.signature.ops.empty()) known->signature = finding.signature;
@@ -118,6 +133,9 @@ const Finding* Triage::add(const Job& job, const Failure& failure, u64 cycles_be
   // Each try at a simulator that is stuck would take a minute.
   const Draft* draft = failure.title == Pool::kStuck ? nullptr : std::get_if<Draft>(&job);
   effort_left_ = simulator_.facts().shrink_runs.value_or(kShrinkCycles);
+  const std::string name = fmt::format("{} {} {}", cycles_before, failure.cycle, failure.title);
+  if (std::exchange(tried_on_, name) != name) tries_.clear();
+  next_try_ = 0;
   const bool alone = draft != nullptr && fails_alone(draft->setting, failure.culprit, failure);
   std::string look = failure.title;
   for (const u64 value : {failure.culprit.rs1_value, failure.culprit.rs2_value}) {
@@ -126,13 +144,15 @@ const Finding* Triage::add(const Job& job, const Failure& failure, u64 cycles_be
   // Another bug may look the same, so one is examined now and then.
   Sighting& sighting = sightings_[look];
   const Finding* changed = nullptr;
-  if (std::has_single_bit(++sighting.count)) {
+  if (std::has_single_bit(sighting.count + 1)) {
     Finding finding = draft != nullptr ? examine(*draft, failure, alone) : Finding{job, failure, {}, {failure.title}};
     finding.original = job;
     finding.first_cycle = cycles_before + failure.cycle;
     finding.shrink_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
     changed = file(std::move(finding), sighting);
   }
+  ++sighting.count;
+  tries_ = std::vector<Try>();
   constexpr double kRise = 0.05;
   constexpr double kMostPressure = 0.9;
   Finding& finding = findings_[sighting.finding];

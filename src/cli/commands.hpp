@@ -1,6 +1,8 @@
 // The commands, apart from the parsing of their arguments. Each returns the exit status.
 #pragma once
 
+#include <set>
+
 #include "campaign/campaign.hpp"
 #include "program/formats.hpp"
 #include "report/folder.hpp"
@@ -12,14 +14,18 @@ struct SimulateArguments {
   TargetName target{"demo"};
   Campaign::Options campaign{.jobs = processor_count()};
   bool overwrite = false;
+  std::vector<std::string> fail_under;
 };
 
 struct RunArguments : SimulateArguments {
   Search search;
   std::string from;
   std::string save_programs;
+  bool resume = false;
+  double checkpoint_seconds = 5;
+  std::set<std::string> given;  // the names of the options on the command line, and `target`
 };
-int run_command(const RunArguments& arguments);
+int run_command(RunArguments arguments);
 // Each of `programs` is an ELF file, or a folder of them.
 int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs);
 

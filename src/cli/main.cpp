@@ -1,6 +1,8 @@
 // Parses the command line, and turns errors into exit statuses.
 #include <fmt/format.h>
 
+#include <csignal>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
@@ -22,16 +24,25 @@ void add_jobs(CLI::App& app, unsigned& jobs) {
   add_number(app, "--jobs", jobs, "Simulations at a time; the default is one a processor", whole_number(1, 1024));
 }
 
+template <class Field>
+void add_time(CLI::App& app, const std::string& name, Field& seconds, const std::string& help) {
+  app.add_option(name, seconds, help)
+      ->check(CLI::PositiveNumber.description(""))
+      ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
+                      .description(""))
+      ->type_name("TIME");
+}
+
 void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
   Campaign::Options& options = arguments.campaign;
   Budget& budget = options.budget;
   add_number(app, "--programs", budget.programs, "Stop after this many programs", whole_number(1));
   add_number(app, "--cycles", budget.cycles, "Stop after this many cycles", whole_number(1));
-  app.add_option("--time", budget.seconds, "Stop after this long, as in 90s, 5m or 8h")
-      ->check(CLI::PositiveNumber.description(""))
-      ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
-                      .description(""))
-      ->type_name("TIME");
+  add_time(app, "--time", budget.seconds, "Stop after this long, as in 90s, 5m or 8h");
+  app.add_option("--fail-under", arguments.fail_under,
+                 "Exit with 1 if code coverage, or that of a kind such as line or functional, ends below this")
+      ->allow_extra_args(false)
+      ->type_name("[KIND=]PERCENT");
   app.add_flag("--fail-fast", budget.until_finding, "Stop at the first finding");
   app.add_option("--out", options.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
   app.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
@@ -106,12 +117,18 @@ class CommandLine {
     add_number(app, "--seed", search.seed, "The same seed gives the same run", whole_number(0, ~u64{0}))
         ->capture_default_str();
     app.add_option("--from", run_.from, "Start from this run's programs and model")->type_name("RUN");
+    app.add_flag("--resume", run_.resume, "Go on with the run in --out, or start one if there is none");
     add_simulate_options(app, run_);
+    add_time(app, "--checkpoint-every", run_.checkpoint_seconds,
+             "The most work that a kill can lose; the default is 5s");
     add_search_options(app, search);
     add_number(app, "--program-cycles", search.program_cycles, "About how long scout makes each program",
                whole_number(1, 1'000'000));
     app.add_option("--save-programs", run_.save_programs, "Write every program to this folder")->type_name("DIR");
-    app.callback([this] { status_ = run_command(run_); });
+    app.callback([this, &app] {
+      for (const CLI::Option* option : app.parse_order()) run_.given.insert(option->get_name());
+      status_ = run_command(run_);
+    });
   }
 
   void add_check(CLI::App& app) {
@@ -236,6 +253,8 @@ class CommandLine {
 }  // namespace rvscout
 
 int main(int argc, char** argv) {
+  // A limit on the size of files then fails a write, as a full disk does.
+  std::signal(SIGXFSZ, [](int) {});
   try {
     return rvscout::CommandLine().run(argc, argv);
   } catch (const std::exception& error) {

@@ -49,16 +49,21 @@ void Pool::start(Worker& worker) {
   worker.socket = Descriptor(ends[0]);
   const Descriptor theirs(ends[1]);
   std::fflush(nullptr);
+  const pid_t parent = getpid();
   const pid_t pid = fork();
   if (pid < 0) throw ToolError("cannot start a worker: {}", std::strerror(errno));
   worker.pid = pid;
-  if (pid == 0) serve(theirs.get());
+  if (pid != 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(0);
+  serve(theirs.get());
 }
 
 void Pool::serve(int socket) {
   workers_.clear();
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  std::signal(SIGINT, SIG_IGN);  // Ctrl-C is for the run to act on
+  // These reach the whole group of processes, and are for the run to act on. Unlike SIG_IGN, a
+  // handler does not pass on to the commands that a worker starts.
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, [](int) {});
   simulator_.on_progress(arm_watchdog);
   for (Job job; receive_message(socket, job);) {
     Answer answer;
@@ -92,20 +97,32 @@ void Pool::dispatch() {
   }
 }
 
-std::pair<Job, Outcome> Pool::take() {
+bool Pool::is_ready(int milliseconds) {
   std::vector<pollfd> sockets(workers_.size());
-  for (bool have = false; !have;) {
-    have = answers_.contains(taken_);
-    std::ranges::transform(workers_, sockets.begin(), [](const Worker& worker) {
-      return pollfd{worker.assigned.empty() ? -1 : worker.socket.get(), POLLIN, 0};
-    });
-    if (poll(sockets.data(), sockets.size(), have ? 0 : -1) <= 0) continue;
+  std::ranges::transform(workers_, sockets.begin(), [](const Worker& worker) {
+    return pollfd{worker.assigned.empty() ? -1 : worker.socket.get(), POLLIN, 0};
+  });
+  if (poll(sockets.data(), sockets.size(), answers_.contains(taken_) ? 0 : milliseconds) > 0) {
     for (std::size_t i = 0; i < sockets.size(); ++i) {
       if (sockets[i].revents != 0) receive(workers_[i]);
     }
     dispatch();
-    have = answers_.contains(taken_);
   }
+  return answers_.contains(taken_);
+}
+
+bool await(Queue& queue, const Pause& pause) {
+  constexpr int kMilliseconds = 200;
+  auto* pool = dynamic_cast<Pool*>(&queue);
+  for (bool ready = false; !ready;) {
+    ready = pool == nullptr || pool->is_ready(kMilliseconds);
+    if (!pause()) return false;
+  }
+  return true;
+}
+
+std::pair<Job, Outcome> Pool::take() {
+  while (!is_ready(-1)) continue;
   Answer answer = std::move(answers_.extract(taken_++).mapped());
   Job job = std::move(jobs_.front());
   jobs_.pop_front();
@@ -121,7 +138,7 @@ void Pool::receive(Worker& worker) {
 
   const int status = reap(worker.pid);
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  if (signal == SIGKILL || signal == SIGTERM) {
+  if (signal == SIGKILL) {
     answer.error = "a worker was killed from outside, perhaps for lack of memory";
   } else if (signal == SIGVTALRM) {
     answer.outcome.failure = {

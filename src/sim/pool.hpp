@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 
 #include "base/process.hpp"
@@ -21,6 +22,8 @@ class Pool final : public Queue {
   void submit(Job job) override;
   std::pair<Job, Outcome> take() override;
   [[nodiscard]] std::size_t in_flight() const override { return jobs_.size(); }
+  // Whether `take` would return at once. It waits at most this long, and less if a signal comes.
+  bool is_ready(int milliseconds);
 
  private:
   struct Worker {
@@ -47,5 +50,13 @@ class Pool final : public Queue {
   std::deque<u64> unassigned_;
   std::map<u64, Answer> answers_;
 };
+
+// Returns whether to go on.
+using Pause = std::function<bool()>;
+
+// Waits for the queue's oldest job. It calls `pause` several times a second meanwhile, and once
+// the job is done, so that a signal that also ended a simulator is met before that simulator's
+// failure. Returns false as soon as `pause` does.
+bool await(Queue& queue, const Pause& pause);
 
 }  // namespace rvscout

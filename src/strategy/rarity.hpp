@@ -43,7 +43,12 @@ class Rarity {
   [[nodiscard]] float rate(const Trial& trial) const;
   [[nodiscard]] u64 samples() const { return samples_; }
 
-  void serialize(auto& archive) { archive(common_.words, holders_, sums_, total_, samples_, cycles_); }
+  template <class Archive>
+  void serialize(Archive& archive) {
+    std::map<u32, Sums> sums(sums_.begin(), sums_.end());
+    archive(common_.words, holders_, sums, total_, samples_, cycles_);
+    if constexpr (Archive::is_loading::value) sums_.insert(sums.begin(), sums.end());
+  }
 
  private:
   static constexpr unsigned kRare = 3;  // a point that more samples have hit counts for nothing

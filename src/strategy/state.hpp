@@ -1,8 +1,6 @@
 // A strategy's whole state as bytes, which only the same build reads back.
 #pragma once
 
-#include <tsl/robin_map.h>
-
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/deque.hpp>
 #include <cereal/types/map.hpp>
@@ -34,14 +32,6 @@ void serialize(Archive& archive, Eigen::Matrix<float, Rows, Columns, Options, Mo
   archive(shape);
   matrix.resize(shape[0], shape[1]);
   archive(binary_data(matrix.data(), matrix.size() * sizeof(float)));
-}
-
-// The order of its entries is not kept.
-template <class Archive, class Key, class Value>
-void serialize(Archive& archive, tsl::robin_map<Key, Value>& table) {
-  std::map<Key, Value> entries(table.begin(), table.end());
-  archive(entries);
-  if constexpr (Archive::is_loading::value) table = {entries.begin(), entries.end()};
 }
 
 }  // namespace cereal

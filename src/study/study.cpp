@@ -40,8 +40,11 @@ std::vector<Entrant> read_entrants(const StudyPlan& plan) {
 }
 
 StudyRun run_once(const Target& target, const Search& search, const StudyPlan& plan, const fs::path& dir) {
-  Campaign campaign(target, {.out = dir, .jobs = plan.jobs, .budget = {.cycles = plan.cycles}});
-  campaign.search(search, nullptr, [](const Job&, const Outcome&) { return true; });
+  Campaign campaign(
+      target,
+      {.out = dir, .jobs = plan.jobs, .simulator = {.dir = dir / "simulator"}, .budget = {.cycles = plan.cycles}});
+  campaign.start(search, nullptr);
+  campaign.search([](const Job&, const Outcome&) {});
   StudyRun run{.seed = search.seed, .curve = campaign.curve(), .findings = campaign.findings().size()};
   run.curve.push_back(campaign.totals());
   const Tally& tally = campaign.tally();
@@ -71,9 +74,8 @@ Series run_series(const Target& target, const std::string& build, Search search,
 }
 
 Results study_target(const Target& target, const std::vector<Entrant>& entrants, const StudyPlan& plan) {
-  const std::string build = digest(read_file("/proc/self/exe")) +
-                            build_model(target.rtl, Flavour::fast).library.string() +
-                            (target.built_in ? "" : read_file(target.named.name));
+  const std::string rtl = Simulator::make(target, {.dir = plan.out / "simulator" / target.name})->facts().identity;
+  const std::string build = digest_of_build() + target.digest + rtl;
   Results results{target.name, std::vector<Series>(entrants.size())};
   Search search = plan.search;
   // The first goes last, as its programs may have to match the second's.
