@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace rvscout {
@@ -17,7 +16,7 @@ bool Lines::next() {
     const std::size_t length = unread_.find('\n');
     if (length == std::string_view::npos) [[unlikely]] {
       if (trimmed(unread_).empty()) break;
-      throw InputError("{}:{}: the trace is cut off in the middle of this line", source_, number_ + 1);
+      throw CutOff("{}:{}: the trace is cut off in the middle of this line", source_, number_ + 1);
     }
     ++number_;
     at_ = unread_.data();

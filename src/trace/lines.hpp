@@ -6,8 +6,15 @@
 #include <string_view>
 
 #include "base/bits.hpp"
+#include "base/error.hpp"
 
 namespace rvscout {
+
+// The trace is right as far as it goes, but its writer did not finish it.
+class CutOff : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 // The bits of a value that a simulator printed as x or z. The value itself has zeros there.
 struct Unknown {
@@ -31,6 +38,10 @@ class Lines {
 
   // Moves to the next line that is not blank. Throws if that line has no newline, as it is cut off.
   bool next();
+  // What follows this line.
+  [[nodiscard]] std::string_view unread() const { return unread_; }
+  // Goes on in another text, which continues this one.
+  void go_on_in(std::string_view text) { unread_ = text; }
 
   [[nodiscard]] const std::string& source() const { return source_; }
   [[nodiscard]] u64 number() const { return number_; }
@@ -47,7 +58,8 @@ class Lines {
   }
   // The very next character, which is a blank at the line's end.
   [[nodiscard]] char peek() const { return *at_; }
-  // Goes on from a place in text().
+  // The cursor's place in text().
+  [[nodiscard]] const char* place() const { return at_; }
   void move_to(const char* place) { at_ = place; }
 
   // Moves past `prefix`, if it comes next.
@@ -88,6 +100,12 @@ class Lines {
       return odd_hex(what);
     at_ = at;
     return {value};
+  }
+  // Likewise, where no digit may be unknown.
+  u64 known_hex(std::string_view what) {
+    const Number number = hex(what);
+    if (number.unknown.bits != 0) fail(std::string(what) + " has unknown digits");
+    return number.value;
   }
 
   [[noreturn]] void fail(std::string_view cause) const;

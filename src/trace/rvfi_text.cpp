@@ -1,8 +1,8 @@
 #include "trace/rvfi_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
 #include "trace/line_builder.hpp"
 
@@ -36,6 +36,12 @@ void put_number(LineBuilder& line, const Number& number) {
 
 RvfiReader::RvfiReader(std::string_view text, std::string source) : lines_(text, std::move(source)) {
   if (!next_line()) throw InputError("{}: the trace is empty", lines_.source());
+  read_heading();
+}
+
+RvfiReader::RvfiReader(Lines lines) : lines_(std::move(lines)) { read_heading(); }
+
+void RvfiReader::read_heading() {
   if (lines_.word() != "rvfi") lines_.fail("a trace in rvscout's format starts with `rvfi 1`");
   const u64 version = lines_.decimal("the version");
   if (version != 1) lines_.fail(fmt::format("the format's version is {}, but only 1 is known", version));

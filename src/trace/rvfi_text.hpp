@@ -41,6 +41,8 @@ class RvfiReader {
  public:
   // Reads the first line. The text must outlive the reader. `source` is what messages call it.
   RvfiReader(std::string_view text, std::string source);
+  // From a cursor at the start of the first line.
+  explicit RvfiReader(Lines lines);
 
   // Those that each `r` line has.
   [[nodiscard]] FieldSet fields() const { return fields_; }
@@ -56,6 +58,7 @@ class RvfiReader {
 
  private:
   bool next_line();
+  void read_heading();
   void read_setting();
   void read_retirement(RvfiEvent& event);
 
