@@ -33,7 +33,7 @@ class Namer {
 
   std::string file(const fs::path& path) {
     if (is_plain(path.filename(), kInPaths)) return fs::path(folder(path.parent_path())) / path.filename();
-    return link(path, path.extension() == ".v" ? ".v" : ".sv");
+    return link(fs::weakly_canonical(path), path.extension() == ".v" ? ".v" : ".sv");
   }
 
  private:
@@ -69,7 +69,7 @@ std::string list_defines(const Rtl& rtl, const fs::path& dir) {
   return list + "rvscout_defines.sv\n";
 }
 
-std::string list_rtl(const Rtl& rtl, const fs::path& root, const fs::path& dir) {
+std::string list_rtl(const Rtl& rtl, const TopModule& top, const fs::path& root, const fs::path& dir) {
   Namer namer(dir);
   std::string list = "+incdir+.\n+libext+.v+.sv\n";
   std::set<std::string> seen;
@@ -80,7 +80,7 @@ std::string list_rtl(const Rtl& rtl, const fs::path& root, const fs::path& dir) 
   };
   for (const fs::path& path : search_dirs(rtl, root)) add_folder(path, true);
   // Not every simulator looks for an included file beside the one that includes it.
-  for (const std::string& file : rtl.files) add_folder((root / file).parent_path(), false);
+  for (const fs::path& path : top.include_dirs) add_folder(path, false);
   list += list_defines(rtl, dir);
   for (const std::string& file : rtl.files) list += namer.file(root / file) + "\n";
   return list;
@@ -103,10 +103,11 @@ std::vector<std::string> modules_of(const Ports& ports) {
 
 void write_testbench(const Target& target, const fs::path& dir) {
   const fs::path root = fs::absolute(obtain_sources(target.rtl));
-  const std::string wiring = wiring_of(target, read_top_module(target.rtl, root));
+  const TopModule top = read_top_module(target.rtl, root);
+  const std::string wiring = wiring_of(target, top);
   make_folder(dir);
   write_file(dir / "rvscout_wiring.svh", wiring);
-  std::string list = list_rtl(target.rtl, root, dir);
+  std::string list = list_rtl(target.rtl, top, root, dir);
   const std::vector<std::string> modules = modules_of(target.ports);
   for (const std::string& module : modules) list += module + ".sv\n";
   for (const auto& [path, text] : embedded_files()) {

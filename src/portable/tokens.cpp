@@ -184,6 +184,7 @@ void Preprocessor::include(const std::string& quoted, const fs::path& file, unsi
   for (const fs::path& dir : dirs) {
     const fs::path path = dir / quoted.substr(1, quoted.size() - 2);
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
+      used_dirs_.insert(dir);
       return expand(tokenize(read_file(path)), path, depth + 1);
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,6 +39,8 @@ class Preprocessor {
   // Macros carry over from one file to the next. A macro or an included file that is not found is
   // left out, as the simulator may supply it. Throws InputError if they nest or grow without end.
   std::vector<Token> read(const fs::path& file);
+  // Those in which an included file was found, be it only for lying beside the file that included it.
+  [[nodiscard]] const std::set<fs::path>& used_dirs() const { return used_dirs_; }
 
  private:
   struct Macro {
@@ -52,6 +55,7 @@ class Preprocessor {
   static std::vector<Token> substitute(const Macro& macro, Tokens& rest);
 
   std::vector<fs::path> include_dirs_;
+  std::set<fs::path> used_dirs_;
   std::map<std::string, Macro> macros_;
   std::vector<Token> output_;
   u64 expanded_ = 0;  // tokens that macros and included files have added to this file

@@ -167,10 +167,14 @@ TopModule read_top_module(const Rtl& rtl, const fs::path& root) {
   }
   Preprocessor preprocessor(dirs, rtl.defines);
   TopModule top{rtl.top};
+  bool found = false;
   for (const fs::path& file : files) {
-    if (scan(preprocessor.read(file), top)) return top;
+    const std::vector<Token> tokens = preprocessor.read(file);
+    found = found || scan(tokens, top);
   }
-  throw InputError("{}: no file of `rtl.files` declares the module `{}`", root.string(), rtl.top);
+  if (!found) throw InputError("{}: no file of `rtl.files` declares the module `{}`", root.string(), rtl.top);
+  top.include_dirs = preprocessor.used_dirs();
+  return top;
 }
 
 }  // namespace rvscout

@@ -2,6 +2,8 @@
 // they may depend on any expression, so the simulator works them out.
 #pragma once
 
+#include <set>
+
 #include "target/target.hpp"
 
 namespace rvscout {
@@ -19,6 +21,8 @@ struct TopModule {
   std::vector<Port> ports;
   // The package of each constant that the module does not declare itself.
   std::map<std::string, std::string> packages;
+  // Where the sources' included files lie.
+  std::set<fs::path> include_dirs;
 
   // Null if there is none.
   [[nodiscard]] const Port* find(std::string_view port) const;
