@@ -7,7 +7,7 @@
 
 namespace rvscout {
 
-// The points that a Verilator coverage file shows as hit. The file may come from any testbench
+// The points that a coverage file of any format shows to be hit. The file may come from any testbench
 // around the same sources. Throws InputError if it is damaged, or names none of the points.
 HitSet read_baseline(const fs::path& path, const std::vector<Point>& points);
 

@@ -32,7 +32,7 @@ class LcovReader {
 
   // A number, and the comma after it unless the line ends there.
   template <class Number>
-  Number take_number(std::string_view& text, std::string_view form) const {
+  Number take_field(std::string_view& text, std::string_view form) const {
     Number value{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     text.remove_prefix(end - text.data());
@@ -51,16 +51,16 @@ class LcovReader {
 
   void read_line(std::string_view text) {
     constexpr std::string_view kForm = "a line and its count, as in DA:12,3";
-    const u32 line = take_number<u32>(text, kForm);
+    const u32 line = take_field<u32>(text, kForm);
     // A line that comes again is the same point.
     if (!code_.rows.empty() && line <= code_.rows.back().line) flush("line", code_);
-    code_.append(line, take_number<u64>(text, kForm), {});
+    code_.append(line, take_field<u64>(text, kForm), {});
   }
 
   // The branch may be any text. Verilator gives several on a line the same.
   void read_branch(std::string_view text) {
     constexpr std::string_view kForm = "a line, block, branch and count, as in BRDA:12,0,1,3";
-    const u32 line = take_number<u32>(text, kForm);
+    const u32 line = take_field<u32>(text, kForm);
     const std::size_t last = text.rfind(',');
     const std::string_view taken = text.substr(last + 1);
     const auto count = taken == "-" ? std::optional<u64>(0) : number_in(taken);
@@ -71,15 +71,15 @@ class LcovReader {
   void read_other(std::string_view text) {
     constexpr std::string_view kForm = "a number and a function's name";
     if (take_prefix(text, "FN:")) {
-      const u32 line = take_number<u32>(text, kForm);
+      const u32 line = take_field<u32>(text, kForm);
       if (!text.empty() && is_digit(text[0])) take_until(text, ',');  // its last line
       functions_[text].line = line;
     } else if (take_prefix(text, "FNL:")) {
       take_until(text, ',');
-      function_line_ = take_number<u32>(text, kForm);
+      function_line_ = take_field<u32>(text, kForm);
     } else if (const bool is_alias = take_prefix(text, "FNA:"); is_alias || take_prefix(text, "FNDA:")) {
       if (is_alias) take_until(text, ',');
-      const u64 count = take_number<u64>(text, kForm);
+      const u64 count = take_field<u64>(text, kForm);
       Function& function = functions_[text];
       function = {is_alias ? function_line_ : function.line, add_counts(function.count, count)};
     } else if (text == "end_of_record") {

@@ -9,6 +9,7 @@
 
 #include "base/bits.hpp"
 #include "base/error.hpp"
+#include "coverage/tally.hpp"
 
 namespace rvscout {
 
@@ -57,6 +58,32 @@ std::optional<Number> number_in(std::string_view text) {
   return value;
 }
 
+template <class Number = u64>
+std::optional<Number> take_number(std::string_view& text) {
+  return number_in<Number>(take_word(text));
+}
+
+// As in 82.18 or 82.18%.
+inline std::optional<double> percent_in(std::string_view text) {
+  if (text.ends_with('%')) text.remove_suffix(1);
+  const auto value = !text.empty() && is_digit(text[0]) ? number_in<double>(text) : std::nullopt;
+  return value && *value <= 100 ? value : std::nullopt;
+}
+
+// As in 3/4 or (3/4). IMC may add a third number, of points that it leaves out.
+inline std::optional<Ratio> ratio_in(std::string_view text) {
+  if (take_prefix(text, "(")) {
+    if (!text.ends_with(')')) return std::nullopt;
+    text.remove_suffix(1);
+  }
+  const auto covered = number_in(take_until(text, '/'));
+  const auto total = number_in(take_until(text, '/'));
+  return covered && total ? std::optional(Ratio{*covered, *total}) : std::nullopt;
+}
+
+// A bin that falls short of its goal is not covered.
+inline u64 bin_count(u64 hits, u64 at_least) { return hits >= at_least ? hits : 0; }
+
 class Lines {
  public:
   // Both must outlive it.
@@ -65,22 +92,30 @@ class Lines {
   // Without the white space at its end.
   bool next(std::string_view& line) {
     if (rest_.empty()) return false;
+    last_ = rest_;
     line = take_until(rest_, '\n');
     while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
     ++number_;
     return true;
   }
 
+  // Gives back the last line.
+  void unread() {
+    rest_ = last_;
+    --number_;
+  }
+
   [[nodiscard]] std::string_view rest() const { return rest_; }
+  [[nodiscard]] bool at_end() const { return rest_.find_first_not_of(" \t\r\n") == std::string_view::npos; }
 
   // For the last line that was read.
   [[noreturn]] void expected(std::string_view what) const {
-    const bool is_last = rest_.find_first_not_of(" \t\r\n") == std::string_view::npos;
-    throw InputError("{}:{}: expected {}{}", source_, number_, what, is_last ? ". The file seems cut off" : "");
+    throw InputError("{}:{}: expected {}{}", source_, number_, what, at_end() ? ". The file seems cut off" : "");
   }
 
  private:
   std::string_view rest_;
+  std::string_view last_;
   const std::string& source_;
   u64 number_ = 0;
 };

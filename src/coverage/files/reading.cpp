@@ -15,10 +15,19 @@ struct Format {
 };
 
 // The format that this line belongs to, if it can belong to only one.
-std::optional<Format> format_of(std::string_view line) {
+std::optional<Format> format_of(std::string_view line, std::string_view rest) {
   const auto starts = [&](auto... prefixes) { return (line.starts_with(prefixes) || ...); };
   if (starts("# SystemC::Coverage", "C '")) return Format{"Verilator", read_verilator};
   if (starts("TN:", "SF:")) return Format{"LCOV", read_lcov};
+  if (starts("Coverage Report ", "# Coverage Report ", "=== Instance: ", "COVERGROUP COVERAGE:")) {
+    return Format{"Questa", read_questa};
+  }
+  if (is_urg_title(line)) return Format{"URG", read_urg};
+  if (is_imc_detail_title(line) || starts("Number of covered ", "Number of uncovered "))
+    return Format{"IMC", read_imc_detail};
+  // Details say more than a summary in the same log.
+  if (is_imc_summary_header(line))
+    return Format{"IMC", mentions(rest, "Detail Report, ") ? read_imc_detail : read_imc_summary};
   return std::nullopt;
 }
 
@@ -26,7 +35,7 @@ std::optional<Format> format_of(std::string_view line) {
 Format recognise(Lines lines, const std::string& source) {
   if (trimmed(lines.rest()).empty()) throw InputError("{}: no data: the file is empty", source);
   for (std::string_view line; lines.next(line);) {
-    if (const auto format = format_of(unindented(line))) return *format;
+    if (const auto format = format_of(unindented(line), lines.rest())) return *format;
   }
   throw InputError("{}: expected Verilator's coverage, LCOV, or a text report of IMC, URG or Questa, in UTF-8", source);
 }
@@ -40,6 +49,14 @@ Table parse_table(std::string_view text, const std::string& source, const ReadOp
   Table table(source, options, text.size());
   table.format = format.name;
   format.read(lines, table);
+  if (options.report > table.reports) {
+    throw InputError("{}: it holds {}, so there is no report {}", source, counted(table.reports, "report"),
+                     options.report);
+  }
+  if (options.report == 0 && table.reports > 1) {
+    table.notes.push_back(
+        fmt::format("it holds {} reports, and this is the last. --report N picks another", table.reports));
+  }
   table.finish();
   return table;
 }

@@ -84,6 +84,11 @@ class Table {
   void make_room(const Section& section, u64 points, std::size_t label_size);
   // Throws InputError, for a file that ends in a list that should be longer.
   [[noreturn]] void cut_off(const Section& section) const;
+  // Sets `reports`, and returns the one to read, from 1.
+  u64 choose_report(u64 count) {
+    reports = count;
+    return options.report != 0 ? options.report : count;
+  }
 
   // Drops what `only` leaves out, and rows that contradict their section's stated totals.
   void finish();
@@ -99,6 +104,7 @@ class Table {
   std::string source;
   ReadOptions options;
   std::string format;
+  u64 reports = 1;  // in the file, of which the table holds one
   std::deque<Section> sections;
   std::vector<std::string> files{""};
   std::map<std::string, Ratio> summary;  // of a report with no sections
@@ -119,6 +125,9 @@ Table parse_table(std::string_view text, const std::string& source, const ReadOp
 // Without stand-ins, and with a name that is not yet unique.
 Point point_of(const Table& table, const Section& section, std::size_t row);
 Reading to_reading(const Table& table);
+
+// In the name of each stand-in.
+constexpr std::string_view kStandInMark = " (unlisted ";
 
 // What to ask of the tool, so that its report names points.
 std::string_view advice_on_points(std::string_view format);

@@ -21,7 +21,7 @@ std::string part_name(const Point& point) { return point.kind + ' ' + point.grou
 std::vector<Point> stand_ins(const Unlisted& unlisted) {
   std::vector<Point> points(unlisted.ratio.total, unlisted.like);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    points[i].name = fmt::format("{} (unlisted {})", part_name(unlisted.like), i + 1);
+    points[i].name = fmt::format("{}{}{})", part_name(unlisted.like), kStandInMark, i + 1);
   }
   return points;
 }
