@@ -225,7 +225,8 @@ class Wiring {
           "end\n",
           valid, format, values, pc);
     }
-    return fmt::format("\nlocalparam HEADER = \"rvfi 1{}\";\n\ntask sample_trace;\n{}endtask\n", fields, body);
+    return fmt::format("\ntask open_trace;\n  trace.open(\"rvfi 1{}\");\nendtask\n\ntask sample_trace;\n{}endtask\n",
+                       fields, body);
   }
 
   const Target& target_;

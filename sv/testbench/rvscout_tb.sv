@@ -16,7 +16,7 @@ module rvscout_tb (
   rvscout_environment env ();
   rvscout_trace trace ();
 
-  // The core, its buses, and the tasks reset_buses, drive_buses, sample_buses and sample_trace.
+  // The core, its buses, and the tasks reset_buses, drive_buses, sample_buses, open_trace and sample_trace.
   `include "rvscout_wiring.svh"
 
   // Inputs change 40 units after a rising edge, which leaves room for delays in the RTL. Outputs are
@@ -84,7 +84,7 @@ module rvscout_tb (
 
   logic starting, was_reset;
   initial begin
-    trace.open(HEADER);
+    open_trace;
     env.open;
     power_on;
     starting = 1;
