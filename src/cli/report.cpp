@@ -1,7 +1,40 @@
+// `report`: the HTML report of finished runs.
+#include "base/error.hpp"
+#include "html/data.hpp"
 #include "options.hpp"
+#include "report/page.hpp"
 
 namespace rvscout {
+namespace {
 
-void add_report(CLI::App& /*app*/, int& /*status*/) {}
+struct ReportArguments {
+  std::vector<std::string> runs;
+  std::string out;
+};
+
+int report_command(const ReportArguments& arguments) {
+  fs::path out = arguments.out;
+  if (out.empty()) out = arguments.runs.size() == 1 ? fs::path(arguments.runs[0]) / kReportPage : "runs.html";
+  if (fs::is_directory(out)) throw InputError("{}: it is a folder, but --out needs a file's name", out.string());
+  const std::string page = page_of(arguments.runs);
+  if (out.has_parent_path()) make_folder(out.parent_path());
+  write_file(out, page);
+  fmt::print("Wrote {}\n", out.string());
+  return kClean;
+}
+
+}  // namespace
+
+void add_report(CLI::App& app, int& status) {
+  const auto arguments = std::make_shared<ReportArguments>();
+  app.add_option("run", arguments->runs, "A run's folder. The curves of any others are laid over its own")->required();
+  app.add_option("--out", arguments->out, "The default is report.html in the run's folder, or runs.html for several")
+      ->type_name("FILE");
+  app.footer(
+      "Examples:\n"
+      "  rvscout report runs/ibex-1\n"
+      "  rvscout report runs/ibex-1 runs/ibex-2 --out both.html");
+  app.callback([arguments, &status] { status = report_command(*arguments); });
+}
 
 }  // namespace rvscout

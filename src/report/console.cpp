@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "html/data.hpp"
+#include "report/review.hpp"
 
 namespace rvscout {
 namespace {
@@ -81,54 +83,32 @@ std::string progress(const Campaign& campaign, bool searched) {
                             counted(campaign.late_points(), "point"), dry ? "" : ", so running longer may add more");
 }
 
-std::string holes(const Campaign& campaign) {
-  constexpr std::size_t kListed = 5;
-  const Tally& tally = campaign.tally();
-  std::map<std::string, u64> by_group;
-  for (std::size_t i = 0; i < tally.points().size(); ++i) {
-    const Point& point = tally.points()[i];
-    if (tally.counted(i) && !tally.covered(i)) ++by_group[point.kind + ", " + point.group];
-  }
-  if (by_group.empty()) return "";
-  std::vector<std::pair<std::string, u64>> groups(by_group.begin(), by_group.end());
-  std::ranges::stable_sort(groups, std::greater{}, &std::pair<std::string, u64>::second);
-  groups.resize(std::min(groups.size(), kListed));
-  std::string text = "\nLargest holes (holes.txt has every point):\n";
-  for (const auto& [group, count] : groups) text += fmt::format("  {:>7}  {}\n", counted(count), group);
+std::string holes(const Review& review) {
+  std::string text;
+  const auto list = [&](std::string_view title, bool explained, std::size_t most) {
+    std::size_t listed = 0;
+    for (const HoleGroup& group : review.holes) {
+      if (group.reason.empty() == explained || ++listed > most) continue;
+      if (listed == 1) text += fmt::format("\n{}:\n", title);
+      text += fmt::format("  {:>7}  {}{}\n", counted(group.points.size()), explained ? group.reason : group.title,
+                          group.size == group.points.size() ? "" : " (" + counted(group.size, "signal") + ")");
+    }
+  };
+  list("Largest holes (holes.txt has every point)", false, 5);
+  list("Largest holes with a likely reason", true, 3);
   return text;
 }
 
-std::string limits(const Campaign& campaign) {
-  std::string text;
-  const auto list = [&](std::string_view title, const auto& names) {
-    if (!names.empty()) text += fmt::format("  {}: {}\n", title, fmt::join(names, ", "));
-  };
-  list("extensions that rvscout lacks", campaign.target().profile.isa.untested);
-  list("inputs held at zero", campaign.simulator().idle_inputs);
-  std::vector<std::string_view> absent;
-  for (std::size_t i = 0; i < kFieldCount; ++i) {
-    if (!campaign.simulator().fields.has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
-  }
-  if (absent.size() == kFieldCount) {
-    text += "  with no trace, only bus writes and the programs' own signatures were compared\n";
-  } else {
-    list("fields that the trace lacks", absent);
-  }
-  const Unchecked& unchecked = campaign.unchecked();
-  if (unchecked.custom_results != 0)
-    text += fmt::format("  {} of custom instructions\n", counted(unchecked.custom_results, "result"));
-  if (unchecked.csr_reads != 0) {
-    text += fmt::format("  {} whose value the specification leaves to the core\n",
-                        counted(unchecked.csr_reads, "CSR read"));
-  }
-  return text.empty() ? "" : "\nUntested or unchecked:\n" + text;
+std::string limits(const Campaign& campaign, bool searched) {
+  const std::vector<std::string> lines = limits_of(campaign, searched).lines();
+  return lines.empty() ? "" : fmt::format("\nUntested or unchecked:\n  {}\n", fmt::join(lines, "\n  "));
 }
 
 }  // namespace
 
 void ProgressLine::update() {
   const Totals& totals = campaign_.totals();
-  if (totals.seconds - shown_at_ < (terminal_ ? 0.1 : 10)) return;
+  if (totals.seconds - shown_at_ < (terminal_ ? 0.1 : 30)) return;
   shown_at_ = totals.seconds;
   erase();
   fmt::print(stderr, "{:.0f}s  {}  code {}  functional {}  {}{}", totals.seconds, counted(totals.programs, "program"),
@@ -143,11 +123,12 @@ void ProgressLine::erase() {
 
 std::string closing_summary(const Campaign& campaign, bool searched) {
   const Totals& totals = campaign.totals();
-  return fmt::format("{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\n", campaign.target().name,
-                     counted(totals.programs, "program"), counted(totals.instructions, "instruction"),
-                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign) + waivers(campaign),
-                     coverage(campaign.tally()) + progress(campaign, searched), holes(campaign), limits(campaign),
-                     campaign.options().out.string());
+  const fs::path& out = campaign.options().out;
+  return fmt::format(
+      "{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\nThe report is {}\n", campaign.target().name,
+      counted(totals.programs, "program"), counted(totals.instructions, "instruction"), counted(totals.cycles, "cycle"),
+      totals.seconds, findings(campaign) + waivers(campaign), coverage(campaign.tally()) + progress(campaign, searched),
+      holes(Review(campaign, searched)), limits(campaign, searched), out.string(), (out / kReportPage).string());
 }
 
 }  // namespace rvscout

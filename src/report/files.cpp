@@ -4,7 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "coverage/files/reading.hpp"
 #include "coverage/verilator_file.hpp"
+#include "report/page.hpp"
+#include "report/review.hpp"
 
 namespace rvscout {
 namespace {
@@ -84,24 +87,45 @@ std::string curve(const Campaign& campaign) {
   return text;
 }
 
-std::string holes(const Tally& tally) {
+std::string holes(const Review& review) {
   std::string text;
-  for (std::size_t i = 0; i < tally.points().size(); ++i) {
-    if (!tally.counted(i) || tally.covered(i)) continue;
-    const Point& point = tally.points()[i];
-    text += point.file.empty() ? point.name + "\n" : fmt::format("{}:{}: {}\n", point.file, point.line, point.name);
+  for (const HoleGroup& group : review.holes) {
+    for (const u32 index : group.points) {
+      const ShownPoint& point = review.inventory.points[index];
+      if (!point.file.empty()) fmt::format_to(std::back_inserter(text), "{}:{}: ", point.file, point.line);
+      (text += point.name) += '\n';
+    }
   }
   return text;
+}
+
+// genhtml refuses a file with no lines, so then there is none.
+void write_lcov(const fs::path& path, const Tally& tally, const fs::path& root) {
+  std::vector<Point> points;
+  std::vector<u64> counts;
+  for (std::size_t i = 0; i < tally.points().size(); ++i) {
+    const Point& point = tally.points()[i];
+    if (!tally.counted(i) || point.kind == "toggle" || point.line == 0) continue;
+    points.push_back(point);
+    counts.push_back(tally.count(i));
+  }
+  const std::string text = to_lcov(points, counts, root);
+  if (text.ends_with("end_of_record\n")) write_file(path, text);
 }
 
 }  // namespace
 
 void write_run_files(const Campaign& campaign, const Search* search) {
   const fs::path& out = campaign.options().out;
-  write_file(out / "curve.csv", curve(campaign));
-  write_file(out / "holes.txt", holes(campaign.tally()));
+  const Review review(campaign, search != nullptr);
+  const std::string summary_text = summary(campaign, search);
+  const std::string curve_text = curve(campaign);
+  write_file(out / "curve.csv", curve_text);
+  write_file(out / "holes.txt", holes(review));
   write_file(out / "coverage.dat", to_verilator_file(campaign.tally()));
-  write_file(out / "summary.json", summary(campaign, search));
+  write_lcov(out / "coverage.info", campaign.tally(), campaign.simulator().root);
+  write_file(out / "summary.json", summary_text);
+  write_page(campaign, search != nullptr, review, summary_text, curve_text);
 }
 
 }  // namespace rvscout
