@@ -98,15 +98,35 @@ std::set<std::string> constants_of(Tokens scope) {
   return names;
 }
 
+// Packages by the names of the enumerations that they declare.
+using Types = std::map<std::string, std::string>;
+
+void note_types(Tokens scope, const std::string& package, Types& types) {
+  for (std::size_t i = 0; i + 1 < scope.size(); ++i) {
+    if (scope[i] == "typedef" && scope[i + 1] == "enum") types[before(scope.subspan(i), ";").back().text] = package;
+  }
+}
+
+void note_enumerations(Tokens module, const Types& types, TopModule& top) {
+  for (std::size_t i = 2; i + 1 < module.size(); ++i) {
+    const auto type = types.find(module[i].text);
+    if (type == types.end() || !module[i + 1].is_name()) continue;
+    const std::string& package = module[i - 1] == "::" ? module[i - 2].text : type->second;
+    top.enumerations.emplace(module[i + 1].text, package + "::" + type->first);
+  }
+}
+
 // Notes the file's packages. Returns whether it also has the top module.
-bool scan(Tokens file, TopModule& top) {
+bool scan(Tokens file, Types& types, TopModule& top) {
   for (std::size_t i = 0; i + 2 < file.size(); ++i) {
     if (!is_any(file[i], {"package", "module"})) continue;
     const std::size_t name = i + (is_any(file[i + 1], {"automatic", "static"}) ? 2 : 1);
     const Tokens scope = before(file.subspan(name + 1), "end" + file[i].text);
     if (file[i] == "package") {
       for (const std::string& constant : constants_of(scope)) top.packages[constant] = file[name].text;
+      note_types(scope, file[name].text, types);
     } else if (file[name] == top.name) {
+      note_enumerations(scope, types, top);
       top.ports = ports_of(scope);
       for (const std::string& constant : constants_of(scope)) top.packages.erase(constant);
       return true;
@@ -167,10 +187,11 @@ TopModule read_top_module(const Rtl& rtl, const fs::path& root) {
   }
   Preprocessor preprocessor(dirs, rtl.defines);
   TopModule top{rtl.top};
+  Types types;
   bool found = false;
   for (const fs::path& file : files) {
     const std::vector<Token> tokens = preprocessor.read(file);
-    found = found || scan(tokens, top);
+    found = found || scan(tokens, types, top);
   }
   if (!found) throw InputError("{}: no file of `rtl.files` declares the module `{}`", root.string(), rtl.top);
   top.include_dirs = preprocessor.used_dirs();

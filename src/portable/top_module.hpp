@@ -21,6 +21,9 @@ struct TopModule {
   std::vector<Port> ports;
   // The package of each constant that the module does not declare itself.
   std::map<std::string, std::string> packages;
+  // The type of each parameter and port that is an enumeration, as in "pkg::state_t". Strict
+  // simulators give one no number without a cast.
+  std::map<std::string, std::string> enumerations;
   // Where the sources' included files lie.
   std::set<fs::path> include_dirs;
 

@@ -145,12 +145,12 @@ class Wiring {
     std::string wires;
     for (const BusSignal& signal : signals_of(spec.protocol == Protocol::axi4_lite ? Protocol::axi4 : spec.protocol)) {
       const auto wire = spec.wires.find(signal.key);
-      std::string connection = signal.input ? "" : "64'h0";
+      std::string value = signal.input ? "" : "64'h0";
       if (wire != spec.wires.end()) {
-        connection = signal.input ? fmt::format("{}_{}", name, signal.key) : read(wire->second);
+        value = signal.input ? fmt::format("{}_{}", name, signal.key) : read(wire->second);
         if (signal.input) {
-          wires += fmt::format("wire [63:0] {};\n", connection);
-          drive(wire->second, connection, 0, kWidth);
+          wires += fmt::format("wire [63:0] {};\n", value);
+          drive(wire->second, value, 0, kWidth);
         }
         if (std::ranges::count(kNoticed, signal.key) != 0) {
           std::string key(signal.key);
@@ -158,11 +158,19 @@ class Wiring {
           parameters.push_back(fmt::format(".HAS_{}(1)", key));
         }
       }
-      ports.push_back(fmt::format(".{}({})", signal.key, connection));
+      ports.push_back(fmt::format(".{}({})", signal.key, value));
     }
     ports.push_back(fmt::format(".bytes({}_bytes)", name));
     return fmt::format("\n{0}logic [63:0] {1}_bytes;\ninitial {1}_bytes = {2} / 8;\n{3} #{4} {1} {5};\n", wires, name,
                        bits, bus_module(spec.protocol), connections(parameters), connections(ports));
+  }
+
+  [[nodiscard]] std::string connection(const std::string& name, const std::string& value) const {
+    const auto type = top_.enumerations.find(name);
+    const bool casts = type != top_.enumerations.end() && !value.empty() && !value.starts_with("'{");
+    // An escaped name ends at a space.
+    return fmt::format(".{}{}({})", name, name[0] == '\\' ? " " : "",
+                       casts ? fmt::format("{}'({})", type->second, value) : value);
   }
 
   // Inputs that the target does not name are held at zero.
@@ -170,14 +178,13 @@ class Wiring {
     std::vector<std::string> parameters;
     for (const std::string& parameter : target_.rtl.parameters) {
       const std::size_t equals = parameter.find('=');
-      parameters.push_back(fmt::format(".{}({})", parameter.substr(0, equals), parameter.substr(equals + 1)));
+      parameters.push_back(connection(parameter.substr(0, equals), parameter.substr(equals + 1)));
     }
     std::vector<std::string> ports;
     for (const Port& port : top_.ports) {
       const auto bits = inputs_.find(port.name);
       const std::string idle = port.direction != Direction::input ? "" : port.array ? "'{default: '0}" : "'0";
-      ports.push_back(fmt::format(".{}{}({})", port.name, port.name[0] == '\\' ? " " : "",
-                                  bits != inputs_.end() ? concatenation(bits->second) : idle));
+      ports.push_back(connection(port.name, bits != inputs_.end() ? concatenation(bits->second) : idle));
     }
     return fmt::format("\n{} {}dut {};\n", top_.name, parameters.empty() ? "" : "#" + connections(parameters) + " ",
                        connections(ports));

@@ -80,6 +80,14 @@ TEST(TopModule, GivesEachNameOfAnExpressionItsPath) {
             "dut.a.b[dut.Shadowed].c == p::Busy && $signed(dut.x) < 4'hf + p::Depth + int'(dut.y)");
 }
 
+TEST(TopModule, KnowsWhichPortsAndParametersAreEnumerations) {
+  const Scratch scratch;
+  const Rtl rtl = rtl_of(scratch, kNewStyle);
+  EXPECT_THAT(read_top_module(rtl, rtl.root).enumerations, testing::ElementsAre(testing::Pair("state", "p::state_t")));
+  write_testbench(load_target("ibex-max"), scratch / "tb");
+  EXPECT_THAT(scratch.read("tb/rvscout_wiring.svh"), HasSubstr(".RV32B(ibex_pkg::rv32b_e'(3))"));
+}
+
 TEST(TopModule, RefusesAMissingModuleAndEndlessMacros) {
   const Scratch scratch;
   const auto refusal_of = [&](std::string_view source) {
