@@ -6,10 +6,13 @@ namespace {
 
 class LcovReader {
  public:
-  LcovReader(const Lines& lines, Table& table) : lines_(lines), table_(table) {}
+  LcovReader(const Lines& lines, Table& table, bool keeps_rows)
+      : lines_(lines), table_(table), keeps_rows_(keeps_rows) {}
 
-  void read() {
+  // Whether it got to the end. Without rows it stops at a file that comes again, which needs them.
+  bool read() {
     for (std::string_view line; lines_.next(line);) {
+      if (needs_rows_) return false;
       line = unindented(line);
       if (!is_open_) {
         read_between_records(line);
@@ -22,6 +25,7 @@ class LcovReader {
       }
     }
     if (is_open_) throw InputError("{}: the file is cut off: {} has no end_of_record", table_.source, owner_.group);
+    return !needs_rows_;
   }
 
  private:
@@ -107,7 +111,10 @@ class LcovReader {
     Section& section = table_.section(kind, owner_);
     table_.make_room(section, rows.rows.size(), 0);
     for (Row& row : rows.rows) row.file = owner_.file;
-    if (section.rows.empty()) {
+    if (!keeps_rows_) {
+      needs_rows_ |= section.listed.total != 0;
+      section.listed = rows.listed;
+    } else if (section.rows.empty()) {
       section.rows = rows.rows;
       section.labels = rows.labels;
       section.listed = rows.listed;
@@ -119,6 +126,8 @@ class LcovReader {
 
   Lines lines_;
   Table& table_;
+  bool keeps_rows_;
+  bool needs_rows_ = false;
   Owner owner_;
   bool is_open_ = false;
   Section code_;
@@ -129,6 +138,10 @@ class LcovReader {
 
 }  // namespace
 
-void read_lcov(Lines lines, Table& table) { LcovReader(lines, table).read(); }
+void read_lcov(Lines lines, Table& table) {
+  if (LcovReader(lines, table, table.options.names).read()) return;
+  for (Section& section : table.sections) section.clear_rows();
+  LcovReader(lines, table, true).read();
+}
 
 }  // namespace rvscout
