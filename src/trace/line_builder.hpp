@@ -12,16 +12,20 @@
 
 namespace rvscout {
 
-// Holds 512 characters. It does not check for more, so it takes no text of the user's.
+// It does not check that the line fits, so it takes no text of the user's.
 class LineBuilder {
  public:
+  // Apart from the builder, which the compiler can then keep in registers.
+  using Space = std::array<char, 512>;
+  explicit LineBuilder(Space& space) : start_(space.data()) {}
+
   LineBuilder& put(std::string_view text) {
-    std::memcpy(&buffer_[size_], text.data(), text.size());
-    size_ += text.size();
+    std::memcpy(at_, text.data(), text.size());
+    at_ += text.size();
     return *this;
   }
   LineBuilder& decimal(u64 value) {
-    size_ = std::to_chars(&buffer_[size_], &buffer_[size_ + 20], value).ptr - buffer_.data();
+    at_ = std::to_chars(at_, at_ + 20, value).ptr;
     return *this;
   }
   // The low 1 to 16 digits.
@@ -32,7 +36,16 @@ class LineBuilder {
   // With no leading zeros.
   LineBuilder& hex(u64 value) { return hex(value, (std::bit_width(value | 1) + 3) / 4); }
 
-  [[nodiscard]] std::string_view text() const { return {buffer_.data(), size_}; }
+  // Likewise, and faster.
+  LineBuilder& hex_byte(u8 value) {
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    *at_ = kDigits[value >> 4];
+    at_ += value >> 4 != 0 ? 1 : 0;
+    *at_++ = kDigits[value & 15];
+    return *this;
+  }
+
+  [[nodiscard]] std::string_view text() const { return {start_, at_}; }
 
  private:
   // Spreads eight digits over eight bytes, and turns them all into letters at once.
@@ -43,13 +56,13 @@ class LineBuilder {
     bytes = (bytes | bytes << 8) & 0x00ff00ff00ff00ff;
     bytes = (bytes | bytes << 4) & 15 * kOnes;
     bytes = __builtin_bswap64(bytes + '0' * kOnes + ((bytes + 6 * kOnes) >> 4 & kOnes) * ('a' - '0' - 10));
-    std::memcpy(&buffer_[size_], &bytes, sizeof bytes);
-    size_ += digits;
+    std::memcpy(at_, &bytes, sizeof bytes);
+    at_ += digits;
     return *this;
   }
 
-  std::size_t size_ = 0;
-  std::array<char, 512 + 20> buffer_;
+  char* start_;
+  char* at_ = start_;
 };
 
 }  // namespace rvscout

@@ -50,6 +50,8 @@ void Lines::bad_number(const char* first, std::string_view what, std::string_vie
   expected(fmt::format("{} (a {} number of up to 64 bits)", what, base));
 }
 
+void Lines::missing(std::string_view prefix) { expected(fmt::format("`{}`", prefix)); }
+
 void Lines::fail(std::string_view cause) const { throw InputError("{}:{}: {}", source_, number_, cause); }
 
 void Lines::expected(std::string_view what) {

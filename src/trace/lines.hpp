@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -63,13 +64,13 @@ class Lines {
   void move_to(const char* place) { at_ = place; }
 
   // Moves past `prefix`, if it comes next.
-  bool take(std::string_view prefix) {
-    if (!rest().starts_with(prefix)) return false;
+  [[gnu::always_inline]] bool take(std::string_view prefix) {
+    if (rest().size() < prefix.size() || std::memcmp(at_, prefix.data(), prefix.size()) != 0) return false;
     at_ += prefix.size();
     return true;
   }
-  void need(std::string_view prefix) {
-    if (!take(prefix)) expected("`" + std::string(prefix) + "`");
+  [[gnu::always_inline]] void need(std::string_view prefix) {
+    if (!take(prefix)) missing(prefix);
   }
   // Up to the next blank. Empty at the line's end.
   std::string_view word() {
@@ -82,11 +83,12 @@ class Lines {
   // Numbers end at a blank or a punctuation mark. `what` names them in messages.
   u64 decimal(std::string_view what) {
     skip_blanks();
-    const char* first = at_;
+    const char* at = at_;
     u64 value = 0;
-    for (; digit(*at_) < 10; ++at_) value = value * 10 + digit(*at_);
-    if (at_ == first || at_ - first > 19 || digit(*at_) != kOther) [[unlikely]]
-      bad_number(first, what, "decimal");
+    for (; digit(*at) < 10; ++at) value = value * 10 + digit(*at);
+    if (at == at_ || at - at_ > 19 || digit(*at) != kOther) [[unlikely]]
+      bad_number(at_, what, "decimal");
+    at_ = at;
     return value;
   }
   // With no prefix, and of any width.
@@ -123,14 +125,18 @@ class Lines {
     return digits;
   }();
   static u8 digit(char letter) { return kDigits[static_cast<u8>(letter)]; }
-  static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; }
+  static bool is_blank(char letter) {
+    constexpr u64 kBlanks = bit(' ') | bit('\t') | bit('\r') | bit('\n');
+    return static_cast<u8>(letter) <= ' ' && has_bit(kBlanks, letter);
+  }
 
   void skip_blanks() {
     const char* at = at_;
     while (is_blank(*at) && at != end_) ++at;
     at_ = at;
   }
-  Number odd_hex(std::string_view what);
+  [[gnu::noinline]] Number odd_hex(std::string_view what);
+  [[noreturn]] void missing(std::string_view prefix);
   [[noreturn]] void bad_number(const char* first, std::string_view what, std::string_view base);
 
   std::string source_;

@@ -78,10 +78,10 @@ class CsvTrace final : public TraceReader {
   }
 
   bool read(Record& record) final {
-    const std::array<char, 3> filler{separator_, '"', ' '};
+    const auto is_filler = [&](char letter) { return letter == separator_ || letter == '"' || letter == ' '; };
     do {
       if (!next_line()) return false;
-    } while (lines_.text().find_first_not_of(filler.data(), 0, filler.size()) == std::string_view::npos);
+    } while (std::ranges::all_of(lines_.text(), is_filler));
     record.start(0);
     record.line = lines_.number();
     record.text = lines_.text();

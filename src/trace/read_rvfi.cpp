@@ -34,9 +34,7 @@ class RvfiTrace final : public TraceReader {
   }
 
   void take_retirement(Record& record) const {
-    record.start(0);
-    record.values = event_.retirement;
-    record.has = traits_.fields;
+    record.start(event_.retirement, traits_.fields);
     record.line = event_.line;
     record.text = reader_.lines().text();
     for (std::size_t i = 0; event_.has_unknown && i < kFieldCount && !record.unknown; ++i) {

@@ -54,7 +54,10 @@ class TracerTrace final : public TraceReader {
       lines_.move_to(digits.data() + (digits.size() != 8 && digits.starts_with("0x") ? 2 : 0));
       if (lines_.rest().data() >= word.data() + word.size())
         lines_.fail(fmt::format("`{}` has no value", printable(word)));
-      take({word.begin(), mark}, *mark == '=', lines_.hex("a value"), instruction, record);
+      const Number value = lines_.hex("a value");
+      if (lines_.place() != word.end())
+        lines_.fail(fmt::format("`{}` does not end in a hexadecimal value", printable(word)));
+      take({word.begin(), mark}, *mark == '=', value, instruction, record);
     }
     return true;
   }

@@ -140,10 +140,12 @@ class Comparer {
 
 }  // namespace
 
+const Retirement kBlankRetirement{};
+
 void record_step(const Step& step, Record& record) {
   const Instruction& instruction = step.instruction;
   record.set(Field::pc_rdata, step.pc);
-  record.set(Field::pc_wdata, step.next_pc);
+
   record.set(Field::insn, step.fetched ? step.bits : 0);
   record.set(Field::trap, step.trap ? 1 : 0);
   record.set(Field::mode, index_of(step.mode));

@@ -9,6 +9,9 @@
 
 namespace rvscout {
 
+// Copying this is faster than the instruction that compilers choose for clearing one.
+extern const Retirement kBlankRetirement;
+
 struct Record {
   struct CsrWrite {
     u64 number = 0;
@@ -36,9 +39,12 @@ struct Record {
   }
   // Makes this the record of an instruction that does nothing.
   void start(u64 pc) {
-    values = {};
+    start(kBlankRetirement, {Field::pc_rdata, Field::rd_addr, Field::rd_wdata});
     values[Field::pc_rdata] = pc;
-    has = {Field::pc_rdata, Field::rd_addr, Field::rd_wdata};
+  }
+  void start(const Retirement& retirement, FieldSet fields) {
+    values = retirement;
+    has = fields;
     unknown.reset();
     expanded = false;
     csr_count = other_writes = 0;
@@ -57,7 +63,7 @@ struct Record {
   static constexpr u64 kFloatRegisters = 32;
 };
 
-// Sets every field but `order` and `intr` from a step of the reference model.
+// Sets every field but `order`, `intr` and `pc_wdata` from a step of the reference model.
 void record_step(const Step& step, Record& record);
 
 // Every instruction that rvscout knows, for reading traces of cores that it knows nothing of.

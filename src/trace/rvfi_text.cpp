@@ -11,6 +11,10 @@ namespace {
 
 using Kind = RvfiEvent::Kind;
 
+// Fields that seldom have more than two digits.
+constexpr FieldSet kNarrow{Field::trap,     Field::intr,    Field::mode,      Field::rs1_addr,
+                           Field::rs2_addr, Field::rd_addr, Field::mem_rmask, Field::mem_wmask};
+
 // The enumerator that the next word names.
 template <class Enum, std::size_t N>
 Enum read_name(Lines& lines, const std::array<std::string_view, N>& names, std::string_view what) {
@@ -23,6 +27,10 @@ Enum read_name(Lines& lines, const std::array<std::string_view, N>& names, std::
 
 void put_number(LineBuilder& line, const Number& number) {
   line.put(" ");
+  if (number.unknown.bits == 0) {
+    line.hex(number.value);
+    return;
+  }
   for (unsigned digit = (std::bit_width(number.value | number.unknown.bits | 1) + 3) / 4; digit-- != 0;) {
     if (has_bit(number.unknown.bits, 4 * digit)) {
       line.put(has_bit(number.unknown.partly, 4 * digit) ? "X" : "x");
@@ -68,8 +76,12 @@ bool RvfiReader::next_line() {
   return false;
 }
 
-void RvfiReader::read_retirement(RvfiEvent& event) {
-  event.retirement = {{}, event.cycle, lines_.decimal("the count of fetch waits")};
+[[gnu::flatten]] void RvfiReader::read_retirement(RvfiEvent& event) {
+  // Clearing the values field by field is faster than the one instruction that compilers choose.
+#pragma GCC unroll 32
+  for (u64& value : event.retirement.values) value = 0;
+  event.retirement.cycle = event.cycle;
+  event.retirement.fetch_waits = lines_.decimal("the count of fetch waits");
   if (std::exchange(event.has_unknown, false)) event.unknown = {};
   const auto read = [&](Field field) {
     const Number number = lines_.hex(kFieldNames[index_of(field)]);
@@ -79,7 +91,11 @@ void RvfiReader::read_retirement(RvfiEvent& event) {
     event.has_unknown = true;
   };
   if (event.kind == Kind::pc) return read(Field::pc_rdata);
-  for (const Field field : columns_) read(field);
+    // Unrolled, each column has branches of its own, and the processor learns how long its numbers are.
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    if (i < columns_.size()) read(columns_[i]);
+  }
 }
 
 bool RvfiReader::next(RvfiEvent& event) {
@@ -114,32 +130,42 @@ bool RvfiReader::next(RvfiEvent& event) {
   return true;
 }
 
-RvfiWriter::RvfiWriter(std::string& out, FieldSet fields, unsigned xlen) : out_(out) {
+RvfiWriter::RvfiWriter(std::string& out, FieldSet fields, unsigned xlen) : out_(out), fields_(fields) {
   out_ += fmt::format("rvfi 1 xlen={}", xlen);
   for (std::size_t i = 0; i < kFieldCount; ++i) {
-    if (!fields.has(static_cast<Field>(i))) continue;
-    columns_.push_back(static_cast<Field>(i));
-    (out_ += ' ') += kFieldNames.at(i);
+    if (fields.has(static_cast<Field>(i))) (out_ += ' ') += kFieldNames.at(i);
   }
   out_ += '\n';
 }
 
-void RvfiWriter::write(const Retirement& retirement) {
-  LineBuilder line;
+[[gnu::flatten]] void RvfiWriter::write(const Retirement& retirement) {
+  LineBuilder::Space space;
+  LineBuilder line(space);
   line.put("r ").decimal(retirement.cycle).put(" ").decimal(retirement.fetch_waits);
-  for (const Field field : columns_) line.put(" ").hex(retirement[field]);
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < kFieldCount; ++i) {
+    const auto field = static_cast<Field>(i);
+    if (!fields_.has(field)) continue;
+    const u64 value = retirement[field];
+    kNarrow.has(field) && value < 256 ? line.put(" ").hex_byte(value) : line.put(" ").hex(value);
+  }
   out_ += line.put("\n").text();
 }
 
 void RvfiWriter::write(const RvfiEvent& event) {
-  LineBuilder line;
+  LineBuilder::Space space;
+  LineBuilder line(space);
   line.put(RvfiEvent::kKindNames.at(index_of(event.kind))).put(" ").decimal(event.cycle);
   const auto put_field = [&](Field field) {
     put_number(line, {event.retirement[field], event.unknown.at(index_of(field))});
   };
   if (event.kind == Kind::retirement || event.kind == Kind::pc) line.put(" ").decimal(event.retirement.fetch_waits);
   switch (event.kind) {
-    case Kind::retirement: std::ranges::for_each(columns_, put_field); break;
+    case Kind::retirement:
+      for (std::size_t i = 0; i < kFieldCount; ++i) {
+        if (fields_.has(static_cast<Field>(i))) put_field(static_cast<Field>(i));
+      }
+      break;
     case Kind::pc: put_field(Field::pc_rdata); break;
     case Kind::reset:
     case Kind::intr: break;

@@ -80,7 +80,7 @@ class RvfiWriter {
 
  private:
   std::string& out_;
-  std::vector<Field> columns_;
+  FieldSet fields_;
 };
 
 }  // namespace rvscout

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "check/ending.hpp"
 #include "program/elf.hpp"
 #include "trace/check_trace.hpp"
 #include "trace/run_alone.hpp"
@@ -36,6 +37,7 @@ class TemporaryFolder {
 // What Spike must be given, from a run of our model.
 struct Plan {
   std::set<u64> pages;
+  std::set<u64> waits;  // where a `wfi` runs
   u64 instructions = 0;
   u64 comparable = 0;  // those before the first that Spike cannot follow
   u64 traps = 0;       // among those
@@ -48,11 +50,16 @@ struct Plan {
 
 bool accesses_memory(const Step& step) { return step.instruction.op != nullptr && step.instruction.op->bytes != 0; }
 
-// Empty if nothing.
+// The ranges that the privileged specification leaves to vendors.
+bool is_custom_csr(u16 number) { return number >> 8 == 8 || (number >= 0x400 && (number & 0xc0) == 0xc0); }
+
+// What the instruction does that Spike cannot. Empty if nothing.
 std::string_view beyond_spike(const Profile& profile, const Program& program, const Step& step) {
   const Op* op = step.instruction.op;
   if (op != nullptr && op->cls == Class::custom) return "is a custom one";
-  if (op != nullptr && op->action == Action::wfi && !step.trap) return "waits for an interrupt";
+  if (op != nullptr && op->cls == Class::csr && !step.trap && is_custom_csr(step.csr()))
+    return "accesses a CSR of the core's own";
+
   if (step.pc < kPage || (accesses_memory(step) && step.address < kPage))
     return "uses the first page, where Spike has its debug module";
   for (const Region& region : program.schedule.errors) {
@@ -76,12 +83,25 @@ Plan make_plan(const Profile& profile, const Program& program, u64 limit) {
     if (plan.stopped_by.empty()) plan.stopped_by = beyond_spike(profile, program, step);
     if (!plan.stopped_by.empty()) return;
     ++plan.comparable;
+    if (step.bits == kWfiBits && step.fetched && !step.trap) plan.waits.insert(step.pc);
     plan.traps += step.trap ? 1 : 0;
     if (!step.fetched || step.trap) plan.touch(step.pc, 4);
     if (accesses_memory(step)) plan.touch(step.address, step.instruction.op->bytes);
   };
   plan.instructions = run_alone(profile, program, limit, note).instructions;
   return plan;
+}
+
+// Nothing would wake Spike, so both models run a `nop` in place of each `wfi`.
+Program without_waits(Program program, const std::set<u64>& waits) {
+  constexpr u32 kNop = 0x13;
+  for (const Span& span : program.spans) {
+    for (auto wait = waits.lower_bound(span.address);
+         wait != waits.end() && *wait - span.address + sizeof kNop <= span.size; ++wait) {
+      std::memcpy(&program.bytes[span.offset + (*wait - span.address)], &kNop, sizeof kNop);
+    }
+  }
+  return program;
 }
 
 std::string memory_option(const std::set<u64>& pages) {
@@ -101,8 +121,11 @@ std::vector<std::string> spike_command(const Profile& profile, const Plan& plan)
   // Spike runs this many at a time, and counts them all if a trap cuts them short.
   constexpr u64 kBatch = 5000;
   const bool misaligned = profile.misaligned != Misaligned::trap;
+  // Spike always has debug mode, and refuses its name.
+  std::string isa = profile.isa.name();
+  if (const std::size_t at = isa.find("_sdext"); at != std::string::npos) isa.erase(at, 6);
   return {"spike",
-          fmt::format("--isa={}{}", profile.isa.name(), misaligned ? "_zicclsm" : ""),
+          fmt::format("--isa={}{}", isa, misaligned ? "_zicclsm" : ""),
           profile.user_mode ? "--priv=mu" : "--priv=m",
           fmt::format("--pmpregions={}", profile.pmp_entries),
           fmt::format("--pmpgranularity={}", profile.pmp_grain),
@@ -110,6 +133,7 @@ std::vector<std::string> spike_command(const Profile& profile, const Plan& plan)
           fmt::format("--pc={:#x}", profile.reset_address),
           fmt::format("--instructions={}", plan.comparable + kBatch * (plan.traps + 1)),
           memory_option(plan.pages),
+          "-l",
           "--log-commits",
           "--log=spike.log",
           "program.elf"};
@@ -129,13 +153,19 @@ std::string legal_difference(const Step& step) {
 
 }  // namespace
 
-SpikeVerdict check_against_spike(const Profile& profile, const Program& program, u64 instruction_limit) {
+SpikeVerdict check_against_spike(const Profile& core, const Program& program, u64 instruction_limit) {
+  // Handlers read mtval at every trap, so the model makes Spike's choice of what it holds.
+  Profile profile = core;
+  profile.mtval = {};
+  if (const Profile plain{CoreOptions(core)}; plain.find_csr(csr::mtval) != nullptr)
+    profile.put_csr(*plain.find_csr(csr::mtval));
   const Plan plan = make_plan(profile, program, instruction_limit);
   if (plan.pages.contains(0))
     return {.instructions = plan.instructions, .stopped_by = "needs the first page, where Spike has its debug module"};
   if (plan.comparable == 0) return {.instructions = plan.instructions, .stopped_by = plan.stopped_by};
   const TemporaryFolder folder;
-  write_elf(program, profile.isa, folder.path() / "program.elf");
+  const Program awake = without_waits(program, plan.waits);
+  write_elf(awake, profile.isa, folder.path() / "program.elf");
   const Completed spike = run_process(spike_command(profile, plan), folder.path());
 
   SpikeVerdict verdict{.instructions = plan.instructions};
@@ -143,10 +173,15 @@ SpikeVerdict check_against_spike(const Profile& profile, const Program& program,
     const std::unique_ptr<TraceReader> reader = open_trace(folder.path() / "spike.log");
     Checker checker(profile, checked_fields(reader->traits()));
     const auto count = [&](const Retirement& /*retirement*/) { ++verdict.compared; };
-    verdict.failure = check_trace(checker, program, *reader, count).failure;
+    verdict.failure = check_trace(checker, awake, *reader, count).failure;
     if (verdict.compared >= plan.comparable && !plan.stopped_by.empty())
       return {{}, plan.comparable, plan.instructions, plan.stopped_by};
-    if (!verdict.failure || checker.ended()) return verdict;
+    // Both may agree that the program fails its own check, hangs or outruns the limit.
+    const bool both_stop =
+        verdict.failure && verdict.failure->pc == 0 && (checker.ended() || is_dead_end(profile, checker.step()));
+    if (!verdict.failure || both_stop || verdict.compared >= instruction_limit) {
+      return {{}, std::min(verdict.compared + (both_stop ? 1 : 0), instruction_limit), plan.instructions};
+    }
     verdict.stopped_by = legal_difference(checker.step());
   } catch (const InputError& error) {
     throw ToolError("Spike ended with status {} and no usable log ({}):\n{}", spike.status, error.what(),

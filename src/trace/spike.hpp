@@ -9,7 +9,7 @@
 namespace rvscout {
 
 struct SpikeVerdict {
-  std::optional<Failure> failure;  // the models differ, or agree that the program fails
+  std::optional<Failure> failure;  // the models differ
   u64 compared = 0;                // instructions
   u64 instructions = 0;            // that the program takes on our model, with no interrupts
   // Empty if the whole program was compared. Otherwise, what the next instruction does that
@@ -19,6 +19,6 @@ struct SpikeVerdict {
 
 // Runs `spike` from the PATH, which must know --instructions, with the profile's ISA, modes and PMP.
 // It is safe to call from several threads. Throws ToolError if Spike is missing or fails.
-SpikeVerdict check_against_spike(const Profile& profile, const Program& program, u64 instruction_limit);
+SpikeVerdict check_against_spike(const Profile& core, const Program& program, u64 instruction_limit);
 
 }  // namespace rvscout

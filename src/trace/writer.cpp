@@ -52,7 +52,8 @@ void TraceWriter::write_rvfi(const Step& step) {
 void TraceWriter::write_spike(const Step& step) {
   if (step.trap) return;
   const unsigned digits = xlen_ / 4;
-  LineBuilder line;
+  LineBuilder::Space space;
+  LineBuilder line(space);
   line.put("core   0: ").hex(index_of(step.mode), 1).put(" 0x").hex(step.pc, digits);
   line.put(" (0x").hex(step.bits, 2 * instruction_size(step.bits)).put(")");
   if (step.rd != 0) line.put(" x").decimal(step.rd).put(step.rd < 10 ? "  0x" : " 0x").hex(step.rd_value, digits);
@@ -67,7 +68,8 @@ void TraceWriter::write_csv(const Step& step) {
   const Op* op = step.instruction.op;
   // The names of custom instructions are the user's, and need not suit a cell.
   const std::string_view name = op == nullptr ? "" : op->cls == Class::custom ? "custom" : std::string_view(op->name);
-  LineBuilder line;
+  LineBuilder::Space space;
+  LineBuilder line(space);
   line.hex(step.pc, xlen_ / 4).put(",").put(name).put(",");
   if (step.rd != 0) line.put(register_name(step.rd)).put(":").hex(step.rd_value, xlen_ / 4);
   line.put(",,");
