@@ -22,6 +22,23 @@ std::vector<std::pair<u64, u64>> words_of(const Program& program) {
   return words;
 }
 
+// By CSR: the bits in which the checker takes the core's word.
+std::vector<std::pair<u64, u64>> open_bits_of(const Profile& profile) {
+  constexpr u32 kCsrRead = 0x20f3;  // csrrs ra, 0, zero
+  std::vector<std::pair<u64, u64>> open;
+  for (const CsrSpec& csr : profile.csrs()) {
+    const bool whole = csr.from_core || profile.result_is_open(kCsrRead | u32{csr.number} << 20);
+    if (whole || csr.unknown != 0) open.emplace_back(csr.number, whole ? ~u64{0} : csr.unknown);
+  }
+  return open;
+}
+
+std::string table(std::string_view name, const std::vector<std::pair<u64, u64>>& rows) {
+  std::string text = fmt::format("{} {:x}\n", name, rows.size());
+  for (const auto& [key, value] : rows) fmt::format_to(std::back_inserter(text), "{:x} {:x}\n", key, value);
+  return text;
+}
+
 }  // namespace
 
 std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit) {
@@ -50,10 +67,7 @@ std::string to_stimulus(const Target& target, const Program& program, u64 instru
                                         : std::array{cue.stalls.fetch, cue.stalls.data, cue.stalls.longest};
     fmt::format_to(out, "{:x} {:d} {:02x}\n", cue.address, interrupt, fmt::join(values, ""));
   }
-  const auto words = words_of(program);
-  fmt::format_to(out, "words {:x}\n", words.size());
-  for (const auto& [address, value] : words) fmt::format_to(out, "{:x} {:x}\n", address, value);
-  return text;
+  return text + table("csrs", open_bits_of(target.profile)) + table("words", words_of(program));
 }
 
 }  // namespace rvscout

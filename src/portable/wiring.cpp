@@ -206,13 +206,13 @@ class Wiring {
     const TraceSpec& spec = target_.ports.trace;
     std::string fields;
     std::string body;
-    for (const auto& [valid, address, data] : spec.writes) {
-      body += fmt::format("  trace.register_write(\n      {},\n      {},\n      {});\n", read(valid), read(address),
-                          read(data));
-    }
     const std::string valid = spec.absent() ? "" : trace_signal("valid", true);
     const std::string pc = spec.absent() ? "" : trace_signal("pc_rdata", true);
     if (!spec.writes.empty()) {
+      for (const auto& [enable, address, data] : spec.writes) {
+        body += fmt::format("  trace.register_write(\n      {},\n      {},\n      {},\n      {});\n", read(enable),
+                            read(address), read(data), pc);
+      }
       const std::string intr = trace_signal("intr", false);
       body += fmt::format("  trace.program_counter(\n      {},\n      {},\n      {});\n", valid, pc,
                           intr.empty() ? "0" : intr);
@@ -224,7 +224,10 @@ class Wiring {
         if (value.empty()) continue;
         fields += fmt::format(" {}", field);
         format += " %0h";
-        values += ",\n        " + value;
+        values += ",\n        ";
+        values += field != "rd_wdata"
+                      ? value
+                      : fmt::format("trace.result({}, {}, {})", pc, trace_signal("rd_addr", true), value);
       }
       body = fmt::format(
           "  trace.require_known({0}, \"trace.valid\");\n  if (high({0})) begin\n"

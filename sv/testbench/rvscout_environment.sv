@@ -13,10 +13,11 @@ module rvscout_environment;
   int file;
   logic [63:0] seed, random_start, limit, ending, tohost, reset_at;
   logic [63:0] acknowledge, unmaskable, wake_line, wake_soon, wake_late, wake_count;
-  int errors, devices, cues;
+  int errors, devices, cues, csrs;
   logic [63:0] error_base[], error_size[], error_access[];
   logic [63:0] device_base[], device_size[], device_value[];
   logic [63:0] cue_address[], cue_interrupt[], cue_values[];
+  logic [63:0] csr_number[], csr_open_bits[];
 
   logic [63:0] cycle, busy_at, transfers, fetch_waits, random_state;
   logic [7:0] fetch_odds, data_odds, longest_stall;
@@ -68,6 +69,7 @@ module rvscout_environment;
       device_value[i] = c;
     end
     load_cues;
+    load_csrs;
     load_image;
     $fclose(file);
   endtask
@@ -95,6 +97,21 @@ module rvscout_environment;
     end
   endtask
 
+  task load_csrs;
+    logic [63:0] number, bits;
+    int count;
+    count = $fscanf(file, " csrs %h", csrs);
+    require(count == 1);
+    csr_number = new[csrs];
+    csr_open_bits = new[csrs];
+    for (int i = 0; i < csrs; i++) begin
+      count = $fscanf(file, " %h %h", number, bits);
+      require(count == 2);
+      csr_number[i] = number;
+      csr_open_bits[i] = bits;
+    end
+  endtask
+
   task load_image;
     logic [63:0] address, data;
     int count, words;
@@ -107,6 +124,13 @@ module rvscout_environment;
       memory.write(address, data, ~64'd0);
     end
   endtask
+
+  function automatic logic [63:0] open_bits(input logic [11:0] csr);
+    logic [63:0] bits;
+    bits = 0;
+    for (int i = 0; i < csrs; i++) if (csr_number[i] == csr) bits = csr_open_bits[i];
+    return bits;
+  endfunction
 
   // SplitMix64.
   function automatic logic [63:0] mix(input logic [63:0] state);

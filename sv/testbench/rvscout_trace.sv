@@ -11,8 +11,11 @@ module rvscout_trace;
   localparam int CYCLES_PER_INSTRUCTION = 100;
   // The checker sees a PC late, and must see the limit passed for itself.
   localparam int BEYOND_LIMIT = 64;
+  // Instructions that may lie between a PC and its register write.
+  localparam int LAG = 5;
 
   int file;
+  logic [64*LAG-1:0] recent_pcs;
   logic closed, ended, faulted, interrupted;
   logic [63:0] retired, retired_at, last_pc, progress_at, ended_at, retired_at_end, faulted_at;
 
@@ -30,6 +33,7 @@ module rvscout_trace;
     retired_at = env.cycle;
     progress_at = env.cycle;
     last_pc = 1;
+    recent_pcs = 0;
     interrupted = 0;
   endtask
 
@@ -72,6 +76,18 @@ module rvscout_trace;
     return {upper[15:0], low[15:0]};
   endfunction
 
+  // `data` as the result of the instruction at `pc`, if that writes `register`. Reset may leave bits of a
+  // CSR open, and any value is right for those, so where they are unknown they become zero.
+  function automatic logic [63:0] result(input logic [63:0] pc, input logic [63:0] register, input logic [63:0] data);
+    logic [63:0] open_bits;
+    logic [31:0] bits;
+    if (!unknown(data)) return data;
+    bits = instruction_at(known_bits(pc));
+    open_bits = 0;
+    if (bits[6:0] === 7'h73 && bits[13:12] !== 0 && bits[11:7] === register[4:0]) open_bits = env.open_bits(bits[31:20]);
+    return known_bits(data) & open_bits | data & ~open_bits;
+  endfunction
+
   // A core that stays at one instruction makes no progress.
   task retire(input logic [63:0] pc);
     retired = retired + 1;
@@ -85,10 +101,17 @@ module rvscout_trace;
     if (unknown(value)) fault("unknown", name);
   endtask
 
-  task register_write(input logic [63:0] valid, input logic [63:0] number, input logic [63:0] data);
+  // `pc` is the signal as it stands, as this cycle's PC is written later.
+  task register_write(input logic [63:0] valid, input logic [63:0] number, input logic [63:0] data,
+                      input logic [63:0] pc);
+    logic [63:0] value;
     if (number !== 0) require_known(valid, "trace.write.valid");
     if (high(valid)) require_known(number, "trace.write.address");
-    if (high(valid) && high(number)) $fwrite(file, "reg %0d %0h %0h\n", env.cycle, number[4:0], data);
+    if (high(valid) && high(number)) begin
+      value = data;
+      for (int i = 0; i <= LAG && unknown(value); i++) value = result(i == LAG ? pc : recent_pcs[64*i+:64], number, value);
+      $fwrite(file, "reg %0d %0h %0h\n", env.cycle, number[4:0], value);
+    end
   endtask
 
   // Signals need not show an instruction that traps. So an ecall also counts as reached if the
@@ -111,6 +134,7 @@ module rvscout_trace;
       $fwrite(file, "pc %0d %0d %0h\n", env.cycle, env.fetch_waits, pc);
       if (env.ending == ECALL) find_hidden_ecall;
       retire(pc);
+      recent_pcs = {recent_pcs[64*LAG-65:0], pc};
       interrupted = 0;
     end
     if (high(intr)) begin

@@ -63,6 +63,19 @@ TEST(PortableTestbench, EndsAtAnEcallThatTheCoresSignalsDoNotShow) {
   EXPECT_THAT(vex.trace(program), EndsWith(" tohost\n"));
 }
 
+TEST(PortableTestbench, HidesAnUnknownValueOnlyWhereTheTargetLeavesACsrOpen) {
+  const auto trace = [](const std::string& change, const std::string& code) {
+    const Icarus vex("extends = 'vexriscv'\n" + change);
+    return vex.trace(vex.program(".option arch, +zicsr\n" + code + "\n j pass"));
+  };
+  const auto writes_a0 = [](const std::string& value) {
+    return testing::ContainsRegex("\nreg [0-9]+ a " + value + "\n");
+  };
+  EXPECT_THAT(trace("", "csrr a0, mscratch"), writes_a0("0"));
+  EXPECT_THAT(trace("csr.mscratch.unknown = 0xffff00ff", "csrr a0, mscratch"), writes_a0("xx00"));
+  EXPECT_THAT(trace("", "csrr a1, mscratch\n mv a0, a1"), writes_a0("xxxxxxxx"));
+}
+
 TEST(PortableTestbench, KeepsALargeImageAndReadsDevices) {
   const Icarus pico(std::string(kPico) + "device = [{ base = 0x1000, size = 0x100, value = 0xabcd0123 }]");
   const std::string trace = pico.trace(pico.program(
