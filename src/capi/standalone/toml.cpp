@@ -1,0 +1,3 @@
+// What libtomlplusplus.so holds.
+#define TOML_IMPLEMENTATION
+#include <toml++/toml.h>

@@ -1,0 +1,13 @@
+// X and Z in a retirement. RVFI leaves many bits free, and only the others count.
+#pragma once
+
+#include "check/retirement.hpp"
+#include "iss/hart.hpp"
+
+namespace rvscout {
+
+// A field with a bit that is unknown and that the checker compares, given what the model did.
+std::optional<Field> checked_unknown(const Step& step, const Retirement& core, const Retirement& unknown,
+                                     FieldSet omitted);
+
+}  // namespace rvscout
