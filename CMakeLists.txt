@@ -28,6 +28,7 @@ find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 option(RVSCOUT_TESTS "Build the tests and benchmarks" OFF)
 if(RVSCOUT_TESTS)

@@ -1,13 +1,19 @@
 # Each target first installs what it needs.
-.PHONY: all run test test-full lint bench bench-bugs
+.PHONY: all binary run package test test-full lint bench bench-bugs
 
-all:
+all: binary
+	cmake --build --preset release --target capi manual
+
+binary:
 	@scripts/install.sh build
 	cmake --preset release
 	cmake --build --preset release
 
-run: all
+run: binary
 	build/rvscout run demo --time 10s
+
+package: all
+	scripts/package.sh
 
 test test-full:
 	@scripts/install.sh build test
@@ -29,7 +35,7 @@ bench:
 	cmake --build --preset test
 	build/venv/bin/python bench/speed.py
 
-bench-bugs: all
+bench-bugs: binary
 	@scripts/install.sh test bugs
 	@scripts/venv.sh peers
 	build/venv/bin/python bench/bugs.py

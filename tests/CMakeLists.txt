@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rvscout_tests ${sources})
-add_dependencies(rvscout_tests rvscout)
+add_dependencies(rvscout_tests rvscout manual)
 target_include_directories(rvscout_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(rvscout_tests PRIVATE study stock capi GTest::gmock GTest::gtest_main)
 target_compile_options(rvscout_tests PRIVATE -O0)
