@@ -138,11 +138,12 @@ void add_manual(CLI::App& app) {
     fmt::print("{}", man_page(app));
     throw CLI::Success();
   };
-  const auto run_nothing = [&app] {
-    for (CLI::App* command : app.get_subcommands({})) command->callback({});
-  };
   app.add_flag_callback("--man-page", print_page)->group("");
-  app.add_flag_callback("--parse-only", run_nothing)->group("");
+  // For testing the examples.
+  const CLI::Option* parse_only = app.add_flag("--parse-only")->group("");
+  app.parse_complete_callback([parse_only] {
+    if (parse_only->count() != 0) throw CLI::Success();
+  });
 }
 
 }  // namespace rvscout
