@@ -55,6 +55,28 @@ TEST(Search, ScoutNeedsATenthOfSwarmsPrograms) {
   EXPECT_GT(covered("scout", 30, true), unguided);
 }
 
+TEST(Search, EveryStrategyGoesOnFromItsState) {
+  for (const std::string& name : strategy_names()) {
+    const auto drafts = [&](bool restarts) {
+      constexpr int kWindow = 4;
+      Puzzle puzzle;
+      const Surroundings surroundings{puzzle.target.profile, puzzle.drafter, puzzle.tally};
+      auto strategy = make_strategy(name, surroundings, 1);
+      std::vector<Draft> all;
+      while (all.size() < 56) {
+        all.push_back(strategy->propose());
+        if (std::ssize(all) >= kWindow) strategy->observe(all.end()[-kWindow], puzzle.run(all.end()[-kWindow], false));
+        if (!restarts || all.size() % 13 != 0) continue;
+        std::string state = strategy->state();
+        strategy = make_strategy(name, surroundings, 1);
+        strategy->restore(std::move(state));
+      }
+      return std::pair(all, strategy->save());
+    };
+    EXPECT_TRUE(drafts(true) == drafts(false)) << name;
+  }
+}
+
 TEST(Rarity, ASampleLosesItsWorthAsOthersRepeatIt) {
   const std::vector<Point> points(10);
   Tally tally(points, {{"", "", {8}}});
