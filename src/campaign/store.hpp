@@ -45,7 +45,7 @@ struct Checkpoint {
 // Both, on their way to the file. A program's number and a piece's name always stand for the same
 // bytes, so those that the file holds already are neither made nor written again.
 struct Snapshot {
-  Stored stored;          // without its programs
+  Stored stored;          // without its programs; an empty model leaves the file's as it is
   Checkpoint checkpoint;  // without its pieces
   std::vector<std::pair<u64, std::function<Stored::Kept()>>> programs;
   std::map<std::string, std::function<std::string()>> pieces;

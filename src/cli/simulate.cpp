@@ -87,8 +87,15 @@ int search(Session& session, const RunArguments& arguments, const std::optional<
   const Totals& totals = campaign.totals();
   double due = 0;
   u64 work_saved = 0;
-  const auto checkpoint = [&] {
+  u64 model_due = 0;
+  const auto checkpoint = [&](bool is_last) {
     Snapshot snapshot = campaign.snapshot();
+    // Only `--from` reads the model, which is a third of what is written and changes ever more slowly.
+    if (is_last || totals.programs >= model_due) {
+      model_due = totals.programs + totals.programs / 8;
+    } else {
+      snapshot.stored.model.clear();
+    }
     snapshot.checkpoint.options = remember_options(arguments);
     write_store(campaign.options().out, snapshot);
     work_saved = campaign.work_done();
@@ -98,17 +105,17 @@ int search(Session& session, const RunArguments& arguments, const std::optional<
   bool stopped = false;
   campaign.on_pause([&] {
     stopped = !session.goes_on();
-    if (stopped || (totals.seconds >= due && campaign.work_done() != work_saved)) checkpoint();
+    if (stopped || (totals.seconds >= due && campaign.work_done() != work_saved)) checkpoint(stopped);
     return !stopped;
   });
-  checkpoint();
+  checkpoint(false);
   campaign.search([&](const Job& job, const Outcome&) {
     if (!saved) return;
     write_program(campaign.loader().load(job), campaign.target().profile.set(), FileFormat::elf,
                   saved->program(totals.programs - 1));
   });
   campaign.on_pause({});
-  if (!stopped) checkpoint();
+  if (!stopped) checkpoint(true);
   write_witnesses(campaign);
   const int status = session.finish(&arguments.search);
   if (stopped) fmt::print("Stopped early. To go on: {}\n", resume_command(campaign.options().out));
