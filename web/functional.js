@@ -15,7 +15,7 @@ const LAYOUTS = new Map(Object.entries({
   trap: byMode,
   interrupt: byMode,
   halt: byMode,
-  pmp: words => ['', words.slice(-3, -1).join(' '), words.slice(0, -3).join(' ')],
+  pmp: words => [words[0], words.slice(1, -3).join(' '), words.slice(-3, -1).join(' ')],
 }));
 const AXES = new Map(Object.entries({
   operands: `Rows are the first operand and columns the second, each as ${VALUES.join(', ')}.`,
@@ -27,7 +27,7 @@ function binCell(points, point, select) {
   const level = Math.log(Math.max(points.count[point], 1)) / Math.log(SATURATED);
   const state = pointClass(points, point);
   return html('td', {
-    class: state === 'covered' ? shade(level) : state, tabindex: -1, focus: () => select(point),
+    class: state === 'covered' ? shade(level) : state, tabindex: -1, focus: event => select(point, event),
     title: `${points.name(point)}: ${state === 'covered' ? counted(points.count[point]) : state}`,
   });
 }
@@ -49,14 +49,15 @@ function crossCard(points, name, sites, select) {
       heatMap({caption, rows: names('row'), columns: part.map(([, column]) => column), cellAt, labelled: !tiny}));
   });
   const ratio = ratioOf(sites);
-  return html('section.card', {},
+  const isWide = sum(maps, map => map.rows[0].cells.length) > 32;
+  return html('section.card', {class: isWide ? 'wide' : ''},
     html('h2', {}, name, html('span.aside', {}, `${percent(ratio)} · ${outOf(ratio)}`)),
     AXES.has(name) && note(AXES.get(name)), moveByArrows(html('div.maps', {}, maps)));
 }
 
 function coverCard(points, sites, select) {
   const row = point => html('div.hole', {},
-    html('div.what', {}, html('button.point', {class: pointClass(points, point), click: () => select(point)},
+    html('div.what', {}, html('button.point', {class: pointClass(points, point), click: event => select(point, event)},
       points.name(point))),
     html('div.where', {}, sourceLink(points.siteOf[point])));
   return section("The RTL's own cover points", inBatches(sites.flatMap(site => points.of(site)), row));
@@ -77,12 +78,14 @@ function functionalView(run) {
       html('a', {href: '#holes'}, 'holes'), '.'));
   }
   const details = html('div.card.details.docked', {'aria-live': 'polite'});
-  const select = point => fill(details, pointDetails(run, point));
+  const close = html('button.close', {click: () => details.remove()}, 'Close');
+  // It follows the chosen map, so that the Tab key comes to it next.
+  const select = (point, {target}) => target.closest('section').append(fill(details, pointDetails(run, point), close));
   const sites = points.sites.filter(site => site.kind === 'functional');
   const holesIn = some => ratioOf(some).total - ratioOf(some).covered;
   const covers = sites.filter(site => !site.isBin);
   const crosses = [...groupBy(sites.filter(site => site.isBin), site => site.group)]
     .sort(([, a], [, b]) => holesIn(b) - holesIn(a));
   return [heatKey(), html('div.crosses', {}, crosses.map(([name, some]) => crossCard(points, name, some, select))),
-    covers.length > 0 && coverCard(points, covers, select), details];
+    covers.length > 0 && coverCard(points, covers, select)];
 }

@@ -33,9 +33,10 @@ function weightsCard({programs, shares}) {
 function predictionCard(xs, [quantity, {predicted, actual, correlation, overall}]) {
   const chart = (title, all, options) =>
     lineChart({title, series: all.map(ys => ({xs, ys})), xTitle: 'programs', format: brief, ...options});
-  return section(`Predicting ${quantity}`,
+  return section(`Predicting the ${quantity}`,
     note('Each prediction was made before learning from its result. ',
-      overall !== null && `Over the whole run, the correlation is ${overall.toFixed(2)}; 1 is perfect, and 0 a guess.`),
+      overall !== null &&
+        `Over the whole run, the correlation is ${Math.round(100 * overall) / 100}; 1 is perfect, and 0 a guess.`),
     html('div.columns', {},
       html('div', {}, chart('Mean', [predicted, actual]), ['predicted', 'actual'].map(capitalised).map(legend)),
       chart('Correlation', [correlation], {span: [Math.min(0, ...correlation), 1]})));

@@ -13,6 +13,14 @@ class Points {
     this.sites = points.sites.map(row => this.readSite(row));
     for (const [site, lines] of points.unrun) this.sites[site].unrun = lines;
     this.byGroup = groupBy(this.sites, site => site.group);
+    for (const site of this.sites) site.instance = this.instanceOf(site);
+  }
+
+  // Verilator puts a cover statement in a scope of its own name.
+  instanceOf({kind, group, label}) {
+    const dot = group.lastIndexOf('.');
+    const isScope = kind === 'functional' && dot > 0 && label.split(' ')[0] === group.slice(dot + 1);
+    return isScope ? group.slice(0, dot) : group;
   }
 
   readSite([kind, group, module, file, line, head, label, size]) {

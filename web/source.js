@@ -8,7 +8,7 @@ const CONTEXT = 2;
 
 function sourceLink(site) {
   const place = site.file.slice(site.file.lastIndexOf('/') + 1) + (site.line ? `:${site.line}` : '');
-  const href = ['#source', ...[site.group, site.file, site.line].map(encodeURIComponent)].join('/');
+  const href = ['#source', ...[site.instance, site.file, site.line].map(encodeURIComponent)].join('/');
   return site.file && html('a', {href, title: site.file}, place);
 }
 
@@ -90,7 +90,7 @@ function instanceCard(run, node, file, line) {
   return section(node.path || 'Points with no instance',
     note([node.sites[0].module, ...kinds, counted(total - covered, 'hole')].filter(Boolean).join(' · ')),
     html('div.controls', {}, choice('Lines', ['all lines', 'only holes'], name => draw(name === 'only holes')),
-      note("Choose a line's count to see its points, and a program that hits each.")), files);
+      note("Choose a line's count for its points, each with a waiver or a program that hits it.")), files);
 }
 
 function sourceView(run, runs, path, file, line) {

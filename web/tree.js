@@ -1,6 +1,6 @@
 // The tree of instances, with the code coverage at and below each.
 /* exported instanceTree, treeList */
-/* global html, inBatches, meter, percent, outOf, ratioOf */
+/* global html, inBatches, meter, percent, outOf, ratioOf, groupBy */
 
 // Returns the nodes by their paths. The root's is empty, and it holds the points that have no instance.
 function instanceTree(points) {
@@ -14,9 +14,7 @@ function instanceTree(points) {
     }
     return nodes.get(path);
   };
-  for (const [path, all] of points.byGroup) {
-    const sites = all.filter(site => !site.isBin);
-    if (!sites.length) continue;
+  for (const [path, sites] of groupBy(points.sites.filter(site => !site.isBin), site => site.instance)) {
     const {covered, total} = ratioOf(sites.filter(site => site.kind !== 'functional'));
     nodeAt(path).sites = sites;
     for (let node = nodeAt(path); node; node = node.parent) {

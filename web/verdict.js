@@ -80,7 +80,7 @@ function nextSteps(run) {
   const explained = points.holes.filter(group => group.reason);
   if (summary.findings.length) {
     const [first] = summary.findings;
-    step('Debug the first finding.', [html('a', {href: '#findings'}, first.title), ', with waves:'],
+    step('Debug the first finding.', ['This runs ', html('a', {href: '#findings'}, first.title), ' again:'],
       replayCommand(run, first));
   }
   if (summary.strategy && !summary.ran_dry && run.target) {

@@ -58,8 +58,11 @@ std::string coverage(const Tally& tally) {
   text += row(kFunctional, tally.functional());
   for (const Excluded& each : tally.excluded()) {
     const auto hit = std::ranges::count_if(each.points, [&](u32 point) { return tally.covered(point); });
-    text += fmt::format("  left out: {} ({}, {} hit). {}\n", each.what, counted(each.points.size(), "point"),
-                        counted(hit), each.reason);
+    // A waiver from the report may list hundreds of patterns.
+    constexpr std::size_t kLongest = 100;
+    const std::string_view start = std::string_view(each.what).substr(0, each.what.find(", ", kLongest));
+    text += fmt::format("  left out: {}{} ({}, {} hit). {}\n", start, start == each.what ? "" : " and more",
+                        counted(each.points.size(), "point"), counted(hit), each.reason);
   }
   return text;
 }

@@ -117,6 +117,28 @@ TEST(Report, TheArrowKeysLeadToABinAndAProgramThatHitsIt) {
   EXPECT_THAT(scratch.read("checked/holes.txt"), testing::AllOf(HasSubstr("hazard "), Not(HasSubstr(names[0] + "\n"))));
 }
 
+TEST(LongReport, ShowsAndWaivesALineThatIsNeitherUtf8NorSafeInHtml) {
+  const Scratch scratch;
+  const std::string comment = "// </script><img src=x> \"caf";
+  fs::copy(SOURCE_DIR "/rtl", scratch / "rtl");
+  const std::string code = "  logic never = 0;\r\n  always @(posedge clk_i) if (never) $display(1);  ";
+  scratch.write("rtl/demo_core.sv",
+                replaced(scratch.read("rtl/demo_core.sv"), "endmodule", code + comment + "\xe9\"\r\nendmodule"));
+  const std::string target = "extends = 'demo'\nrtl.root = '.'\n";
+  ASSERT_EQ(Ran(scratch, {"run", scratch.write("a.toml", target), "--programs", "5"}).status, 0);
+  const Browsed shown(scratch, scratch.read("out/report.html"), "source", R"(
+      const row = [...document.querySelectorAll('.row')].find(each => each.textContent.includes('caf'));
+      row.querySelector('.mark').click();)");
+  EXPECT_THAT(shown.text, HasSubstr(comment + "\xef\xbf\xbd\""));
+  const Words lines = shown.texts(R"(class="waiver")");
+  ASSERT_THAT(lines, SizeIs(1));
+  const std::string waiver = "coverage.exclude = [" + lines[0] + "]";
+  const Ran waived(scratch, {"run", scratch.write("a.toml", target + waiver), "--programs", "5"});
+  ASSERT_EQ(waived.status, 0) << waived.output;
+  EXPECT_EQ(waived.summary["exclusions"].back()["points"], 1);
+  EXPECT_EQ(waived.summary["exclusions"].back()["hit"], 0);
+}
+
 TEST(Report, RefusesWhatIsNotARun) {
   const Scratch scratch;
   const auto message = [&](const std::string& file, const std::string& text) {
