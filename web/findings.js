@@ -3,7 +3,8 @@
 /* global html, section, note, copyable, inBatches, counted */
 
 function replayCommand(run, finding) {
-  return `rvscout replay ${run.folder.word}/${finding.dir} --waves`;
+  const waves = run.summary.simulator.startsWith('Verilator ') ? ' --waves' : '';
+  return `rvscout replay ${run.folder.word}/${finding.dir}${waves}`;
 }
 
 function listing(text) {

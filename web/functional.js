@@ -1,7 +1,7 @@
 // Functional coverage: heat maps of each cross, laid out by the words of its bins' names.
 /* exported functionalView */
 /* global html, fill, section, note, inBatches, heatMap, shade, moveByArrows, pointDetails, pointClass, sourceLink */
-/* global SATURATED, counted, percent, outOf, ratioOf, groupBy */
+/* global SATURATED, counted, percent, outOf, sum, ratioOf, groupBy */
 
 const WIDEST = 60;  // columns of one map
 const VALUES = ['0', '1', '-1', 'min', 'max', 'positive', 'negative'];
@@ -15,7 +15,7 @@ const LAYOUTS = new Map(Object.entries({
   trap: byMode,
   interrupt: byMode,
   halt: byMode,
-  pmp: words => [words[0], words.slice(1, -3).join(' '), words.slice(-3, -1).join(' ')],
+  pmp: words => [words[0], words.slice(-3, -1).join(' '), words.slice(1, -3).join(' ')],
 }));
 const AXES = new Map(Object.entries({
   operands: `Rows are the first operand and columns the second, each as ${VALUES.join(', ')}.`,

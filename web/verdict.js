@@ -83,9 +83,9 @@ function nextSteps(run) {
     step('Debug the first finding.', ['This runs ', html('a', {href: '#findings'}, first.title), ' again:'],
       replayCommand(run, first));
   }
-  if (summary.strategy && !summary.ran_dry && run.target) {
-    step('Run longer.', 'This goes on from here, until little is left to find:',
-      `rvscout run ${run.target} --from ${folder.word}`);
+  if (summary.strategy && !summary.ran_dry) {
+    step('Run longer.', 'With --from, a run goes on from here until little is left to find.',
+      run.target && `rvscout run ${run.target} --from ${folder.word}`);
   }
   if (open.length) {
     step(`Look at ${counted(size(open), 'hole')} with no known reason.`,
