@@ -11,8 +11,13 @@
 namespace rvscout {
 namespace {
 
-// An instance's path without its top, as in ".alu". Testbenches differ above that.
-std::string_view below_top(std::string_view group) { return group.substr(std::min(group.find('.'), group.size())); }
+// One of our instances below the core's top, as in ".alu". Testbenches differ above that. In the
+// portable one, the core is `dut`.
+std::string_view below_top(std::string_view group) {
+  group.remove_prefix(std::min(group.find('.'), group.size()));
+  if (group == ".dut" || group.starts_with(".dut.")) take_prefix(group, ".dut");
+  return group;
+}
 
 // Verilator writes `*` for what differs between instances that share a point.
 bool is_same_instance(std::string_view theirs, std::string_view ours) {

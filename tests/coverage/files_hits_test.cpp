@@ -105,6 +105,8 @@ TEST(CoverageBaseline, CreditsTheInstanceThatFitsBest) {
   const std::string ours = dat_line("line", 1, "block", "core.x", 0) + dat_line("line", 1, "block", "core.b.x", 0);
   EXPECT_THAT(baseline(ours, dat_line("line", 1, "block", "tb.dut.b.x", 1)), ElementsAre("line core.b.x block"));
   EXPECT_EQ(baseline(ours, dat_line("line", 1, "block", "tb.*", 1)).size(), 2U);
+  EXPECT_EQ(baseline(dat_line("line", 1, "block", "tb.dut.x", 0), dat_line("line", 1, "block", "soc.cpu.x", 1)).size(),
+            1U);
 }
 
 TEST(CoverageBaseline, AToggleOfImcNeedsBothDirections) {

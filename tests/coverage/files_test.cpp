@@ -140,6 +140,8 @@ TEST(CoverageFiles, NamesAFileThatIsCutOff) {
         before(dashboard, ".50 --"), before(fixture("imc_all.txt"), "0          0"),
         before(fixture("imc_all.txt"), "Number of covered signal"), before(fixture("urg.txt"), "14         0/1"),
         before(fixture("urg.txt"), "FSM Coverage"), before(fixture("urg.txt"), "Summary for Cross"),
+        before(fixture("urg.txt"), "Line Coverage for Instance"), before(fixture("urg.txt"), "Group :"),
+        "Report options: -detail -metrics all\n" + imc_holes({1}, 2),
         before(fixture("questa.txt"), "Toggle Coverage")}) {
     EXPECT_THAT(refusal_of(text), HasSubstr("cut off")) << text;
   }
@@ -151,6 +153,8 @@ TEST(CoverageFiles, RefusesWhatHasNoDataOrNoKnownFormat) {
                            "Coverage Report by instance\nTotal Coverage By Instance (filtered view): 0.00%\n"}) {
     EXPECT_THAT(refusal_of(text), HasSubstr("f: no data")) << text;
   }
+  EXPECT_THAT(refusal_of("TN:\rSF:a\r"), HasSubstr("CR alone"));
+  EXPECT_THAT(refusal_of(replaced(dashboard, "FSM", "FSM\33[0m")), HasSubstr("f:5: expected columns"));
   EXPECT_THAT(refusal_of("<html>"), HasSubstr("expected Verilator's coverage, LCOV"));
   EXPECT_THAT(refusal_of(replaced(lcov, "DA:3,0", "DA:3,-1")), HasSubstr("f:5: expected a line and its count"));
 }

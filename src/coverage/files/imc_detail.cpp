@@ -59,6 +59,8 @@ class ImcReader {
     } else if (take_prefix(line, "State register: ")) {
       open_ = {};
       path_[0] = line;
+    } else if (line.starts_with("Report options: ")) {
+      has_all_metrics_ = mentions(line, " -metrics all");
     } else if (is_imc_detail_title(line)) {
       read_title(line);
     } else {
@@ -208,6 +210,9 @@ class ImcReader {
       if ((lists_hits_ && missing.covered != 0) || (lists_holes_ && missing.total > missing.covered))
         table_.cut_off(*open_[kind]);
     }
+    if (has_all_metrics_ && !bases_.contains("CoverGroup")) {
+      throw InputError("{}: the file is cut off: it is of all metrics, but ends before the covergroups", table_.source);
+    }
     if (!owner_.group.empty() && !has_numbers_) {
       throw InputError("{}: the file is cut off: it ends before the totals of {}", table_.source, owner_.group);
     }
@@ -216,6 +221,7 @@ class ImcReader {
   Lines lines_;
   Table& table_;
   std::map<std::string_view, std::string_view> bases_;  // by metric
+  bool has_all_metrics_ = false;                        // each then has a title, even with no points
   bool is_skipping_ = false;
   bool lists_hits_ = true;
   bool lists_holes_ = true;

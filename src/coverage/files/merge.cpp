@@ -74,7 +74,7 @@ void Section::merge(const Section& other, const std::string& source) {
   stated->covered = listed.covered + (ours.covered != 0 || theirs.covered != 0 ? stated->total - listed.total : 0);
 }
 
-void Table::merge(const Table& other) {
+void Table::merge(Table other) {
   require_points("merging");
   other.require_points("merging");
   if (format != other.format) {
@@ -85,7 +85,7 @@ void Table::merge(const Table& other) {
   std::vector<u32> numbers;
   numbers.reserve(other.files.size());
   for (const std::string& path : other.files) numbers.push_back(file_number(path));
-  for (Section theirs : other.sections) {
+  for (Section& theirs : other.sections) {
     for (Row& row : theirs.rows) row.file = numbers[row.file];
     theirs.file = numbers[theirs.file];
     Section& ours = section(theirs.kind, {theirs.group});

@@ -34,6 +34,9 @@ std::optional<Format> format_of(std::string_view line, std::string_view rest) {
 // Reports often follow a banner, or the tool's log.
 Format recognise(Lines lines, const std::string& source) {
   if (trimmed(lines.rest()).empty()) throw InputError("{}: no data: the file is empty", source);
+  if (!mentions(lines.rest(), "\n") && mentions(trimmed(lines.rest()), "\r")) {
+    throw InputError("{}: its lines end in CR alone, but must end in LF or CRLF", source);
+  }
   for (std::string_view line; lines.next(line);) {
     if (const auto format = format_of(unindented(line), lines.rest())) return *format;
   }

@@ -124,18 +124,19 @@ void Table::add(Section& section, u32 line, u64 count, std::initializer_list<std
 
 void Table::add_toggles(Section& section, std::string_view signal, std::optional<u64> rises, std::optional<u64> falls) {
   const u64 width = width_of(signal);
+  if (!options.names) {
+    for (const std::optional<u64>& count : {rises, falls}) {
+      if (count) section.listed += {*count != 0 ? width : 0, width};
+    }
+    return;
+  }
+  if (!rises && !falls) return;
+  make_room(section, 2 * width, signal.size());
   std::string name;
-  for (const auto& [count, direction] : {std::pair(rises, ":0->1"), std::pair(falls, ":1->0")}) {
-    if (!count) continue;
-    if (!options.names) {
-      section.listed += {*count != 0 ? width : 0, width};
-      continue;
-    }
-    make_room(section, width, signal.size());
-    for (u64 number = 0; number < width; ++number) {
-      name_bit(signal, number, name);
-      section.append(0, *count, {name, direction});
-    }
+  for (u64 number = 0; number < width; ++number) {
+    name_bit(signal, number, name);
+    if (rises) section.append(0, *rises, {name, ":0->1"});
+    if (falls) section.append(0, *falls, {name, ":1->0"});
   }
 }
 

@@ -93,7 +93,7 @@ class Table {
   // Drops what `only` leaves out, and rows that contradict their section's stated totals.
   void finish();
   // Adds a table of the same format. Throws InputError unless both name their points.
-  void merge(const Table& other);
+  void merge(Table other);
 
   [[nodiscard]] std::map<std::string, Ratio> totals() const;
   // Throws InputError if the file has no data.

@@ -22,6 +22,9 @@ void read_scores(const Lines& lines, std::string_view header, std::string_view r
   scores.percents.clear();
   scores.ratios.clear();
   for (std::string_view column = take_word(header); !column.empty() && column != "NAME"; column = take_word(header)) {
+    if (!std::ranges::all_of(column, [](char letter) { return letter >= 'A' && letter <= 'Z'; })) {
+      lines.expected("columns such as SCORE and LINE above this row");
+    }
     const std::string_view word = take_word(row);
     if (word == "--") continue;
     const auto percent = percent_in(word);
@@ -57,6 +60,8 @@ class UrgReader {
         read_module(plain_name(line));
       } else if (take_prefix(line, "Group : ")) {
         read_urg_group(line, lines_, table_);
+      } else if (line.starts_with("Module Instance : ")) {
+        skip_instance();
       } else if (line == "Total Coverage Summary") {
         read_tree(false);
       } else if (line == "Design Hierarchy" || line.starts_with("Hierarchical ")) {
@@ -112,12 +117,29 @@ class UrgReader {
   // A module with parameters may have a part for each set of them.
   void read_metric(std::string_view title) {
     const std::string_view metric = take_word(title);
+    if (take_prefix(title, " Coverage for Instance : ")) return skip_instance_metric(metric, title);
     if (!take_prefix(title, " Coverage for Module : ")) return;
     promised_.erase(lower_case(metric));
     has_module_assertions_ |= metric == "Assert";
     const std::string name(plain_name(title));
     read_urg_metric(metric, lines_, table_,
                     name == module_.module ? module_ : Owner{name, module_.module, false, module_.file});
+  }
+
+  // These two check only that the file does not end inside what they skip.
+  void skip_instance() {
+    bool is_whole = false;
+    for (std::string_view line; next_in_part(lines_, line);) is_whole |= line.starts_with("Subtrees");
+    if (!is_whole && lines_.at_end()) lines_.expected("the rest of this instance");
+  }
+
+  void skip_instance_metric(std::string_view metric, std::string_view instance) {
+    Lines start = lines_;
+    for (std::string_view line; next_in_part(lines_, line);) {
+    }
+    if (!lines_.at_end()) return;
+    Table unused(table_.source, {.names = false}, start.rest().size());
+    read_urg_metric(metric, start, unused, {std::string(instance)});
   }
 
   // Scores cannot be added, so one row is kept: the first, or the first that is asked for.
