@@ -29,7 +29,10 @@ def commands() -> dict[str, tuple[Command, int]]:
     """By what each does: the command, and how many traces it writes or reads."""
     program = "program_00000.elf"
     spike: Command = ["spike", f"--isa={ISA}", "--log-commits", "--log=real.log", program]
-    table = {"Spike writes its commit log": (spike, 1), "`iss` with no trace": ([RVSCOUT, "iss", program], 1)}
+    table: dict[str, tuple[Command, int]] = {
+        "Spike writes its commit log": (spike, 1),
+        "`iss` with no trace": ([RVSCOUT, "iss", program], 1),
+    }
     for name in FORMATS:
         table[f"`iss --out`, {name}"] = ([RVSCOUT, "iss", program, "--out", name, "--format", name], 1)
     for name, file in (("rvfi", "rvfi"), ("Spike's own log", "real.log"), ("csv", "csv")):

@@ -6,10 +6,10 @@
 
 namespace rvscout {
 
-std::unique_ptr<TraceReader> try_rvfi(Lines lines);
-std::unique_ptr<TraceReader> try_spike(Lines lines);
-std::unique_ptr<TraceReader> try_csv(Lines lines);
+std::unique_ptr<TraceReader> try_rvfi(const Lines& start);
+std::unique_ptr<TraceReader> try_spike(const Lines& start);
+std::unique_ptr<TraceReader> try_csv(const Lines& lines);
 // Ibex's tracer, and CV32E40P's.
-std::unique_ptr<TraceReader> try_tracer(Lines lines);
+std::unique_ptr<TraceReader> try_tracer(const Lines& start);
 
 }  // namespace rvscout

@@ -16,6 +16,8 @@ bool Lines::next() {
     const std::size_t length = unread_.find('\n');
     if (length == std::string_view::npos) [[unlikely]] {
       if (trimmed(unread_).empty()) break;
+      if (number_ == 0 && mentions(trimmed(unread_), "\r"))
+        throw InputError("{}: its lines must end in LF or CRLF, not CR", source_);
       throw CutOff("{}:{}: the trace is cut off in the middle of this line", source_, number_ + 1);
     }
     ++number_;

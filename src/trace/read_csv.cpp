@@ -153,7 +153,7 @@ class CsvTrace final : public TraceReader {
 
 }  // namespace
 
-std::unique_ptr<TraceReader> try_csv(Lines lines) {
+std::unique_ptr<TraceReader> try_csv(const Lines& lines) {
   const std::string_view heading = lines.text();
   const std::size_t first = heading.find_first_of(",;");
   if (first == std::string_view::npos) return nullptr;

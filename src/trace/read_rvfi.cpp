@@ -73,8 +73,8 @@ class RvfiTrace final : public TraceReader {
 
 }  // namespace
 
-std::unique_ptr<TraceReader> try_rvfi(Lines lines) {
-  const Lines start = lines;
+std::unique_ptr<TraceReader> try_rvfi(const Lines& start) {
+  Lines lines = start;
   return lines.word() == "rvfi" ? std::make_unique<RvfiTrace>(start) : nullptr;
 }
 

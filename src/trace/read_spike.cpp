@@ -221,8 +221,8 @@ class SpikeTrace final : public TraceReader {
 
 }  // namespace
 
-std::unique_ptr<TraceReader> try_spike(Lines lines) {
-  const Lines start = lines;
+std::unique_ptr<TraceReader> try_spike(const Lines& start) {
+  Lines lines = start;
   skip_prompts(lines);
   const bool ours =
       lines.take("core") ? lines.word().ends_with(':') : at_commit(lines) && mentions(lines.rest(), " (0x");

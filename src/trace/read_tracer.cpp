@@ -108,7 +108,8 @@ class TracerTrace final : public TraceReader {
 
 }  // namespace
 
-std::unique_ptr<TraceReader> try_tracer(Lines lines) {
+std::unique_ptr<TraceReader> try_tracer(const Lines& start) {
+  Lines lines = start;
   if (lines.word() != "Time" || !lines.word().starts_with("Cycle") || lines.word() != "PC") return nullptr;
   const std::string_view column = lines.word();
   if (column != "Insn" && column != "Instr") return nullptr;
