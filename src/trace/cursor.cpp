@@ -72,7 +72,9 @@ void Cursor::advance() {
 bool Cursor::at_trap(std::optional<u64> mode) {
   const Record& record = *ahead();
   if (record.has.has(Field::trap)) return record.trapped();
-  if (record.writes_register() || record.unknown || !record.has.has(Field::insn)) return false;
+  if (record.writes_register() || record.unknown) return false;
+  // Where other records have bits, one without is a fetch that faulted.
+  if (!record.has.has(Field::insn)) return seen_.has(Field::insn);
   const Instruction instruction = widest_set(traits().xlen).decode(record[Field::insn]);
   const Op* op = instruction.op;
   if (always_traps(record, op)) return true;

@@ -11,9 +11,10 @@ namespace {
 
 using Kind = RvfiEvent::Kind;
 
-// Fields that seldom have more than two digits.
-constexpr FieldSet kNarrow{Field::trap,     Field::intr,    Field::mode,      Field::rs1_addr,
-                           Field::rs2_addr, Field::rd_addr, Field::mem_rmask, Field::mem_wmask};
+// Fields that mostly have one or two digits.
+constexpr FieldSet kNarrow{Field::trap,     Field::intr,      Field::mode,      Field::rs1_addr,
+                           Field::rs2_addr, Field::rd_addr,   Field::mem_rmask, Field::mem_wmask,
+                           Field::mem_addr, Field::mem_rdata, Field::mem_wdata};
 
 // The enumerator that the next word names.
 template <class Enum, std::size_t N>

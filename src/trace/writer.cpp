@@ -19,19 +19,27 @@ TraceWriter::TraceWriter(const std::filesystem::path& path, TraceFormat format, 
 }
 
 void TraceWriter::write(const Step& step) {
-  constexpr std::size_t kChunk = 1 << 17;
+  // The system takes whole, aligned chunks the fastest.
+  constexpr std::size_t kChunk = 1 << 18;
   ++count_;
   switch (format_) {
     case TraceFormat::rvfi: write_rvfi(step); break;
     case TraceFormat::spike: write_spike(step); break;
     default: write_csv(step);
   }
-  if (buffer_.size() >= kChunk) flush();
+  if (buffer_.size() >= kChunk) flush(kChunk);
 }
 
 // Each instruction takes a cycle, on a bus as wide as XLEN.
 void TraceWriter::write_rvfi(const Step& step) {
   if (!rvfi_) return;
+  if (step.written != 0) write_bus(step, *rvfi_);
+  record_step(step, record_);
+  record_.values.cycle = count_;
+  rvfi_->write(record_.values);
+}
+
+void TraceWriter::write_bus(const Step& step, RvfiWriter& writer) {
   const u64 width = xlen_ / 8;
   const u64 offset = step.address % width;
   u128 data = u128{step.stored & byte_mask(step.written)} << 8 * offset;
@@ -41,12 +49,9 @@ void TraceWriter::write_rvfi(const Step& step) {
   for (u64 mask = u64{step.written} << offset; mask != 0; mask >>= width, data >>= xlen_) {
     event_.data.value = data & low_mask(xlen_);
     event_.mask.value = mask & low_mask(width);
-    if (event_.mask.value != 0) rvfi_->write(event_);
+    if (event_.mask.value != 0) writer.write(event_);
     event_.address.value = (event_.address.value + width) & low_mask(xlen_);
   }
-  record_step(step, record_);
-  record_.values.cycle = count_;
-  rvfi_->write(record_.values);
 }
 
 void TraceWriter::write_spike(const Step& step) {
@@ -81,13 +86,13 @@ void TraceWriter::finish(const LoneRun& run) {
   using Why = RvfiEvent::Why;
   const Why why = run.exit_code ? Why::tohost : run.stuck ? Why::idle : Why::limit;
   if (rvfi_) rvfi_->write(RvfiEvent{.kind = RvfiEvent::Kind::end, .cycle = count_, .why = why});
-  flush();
+  flush(buffer_.size());
 }
 
-void TraceWriter::flush() {
-  file_.write(buffer_.data(), static_cast<std::streamsize>(buffer_.size())).flush();
+void TraceWriter::flush(std::size_t size) {
+  file_.write(buffer_.data(), static_cast<std::streamsize>(size)).flush();
   if (!file_) throw ToolError("{}: cannot write: {}", path_.string(), std::strerror(errno));
-  buffer_.clear();
+  buffer_.erase(0, size);
 }
 
 }  // namespace rvscout

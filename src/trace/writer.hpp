@@ -19,9 +19,10 @@ class TraceWriter {
 
  private:
   void write_rvfi(const Step& step);
+  void write_bus(const Step& step, RvfiWriter& writer);
   void write_spike(const Step& step);
   void write_csv(const Step& step);
-  void flush();
+  void flush(std::size_t size);
 
   std::filesystem::path path_;
   std::ofstream file_;

@@ -48,6 +48,8 @@ TEST(TraceCompare, SkipsNothingThatAFormatRecords) {
   }
   expect(Verdict::different, without_line(ibex_log, "ecall"), old_spike_log);
   expect(Verdict::different, without_line(csv_log, "lbu"), ibex_log);
+  const std::string fetch_faults = "pc,gpr,binary\n0,a0:1,00100513\n4,,00008067\n80,,\n40,a0:2,00200513\n";
+  expect(Verdict::equal, fetch_faults, without_line(fetch_faults, "80,,"), "1 instruction that trapped");
   // A jump is no trap, although the next instruction is elsewhere.
   const std::string jumps = replaced(ibex_log, "00000073\tecall", "7ef0006f\tjal\tx0,80001000");
   expect(Verdict::different, jumps, spike_log, "in the pc");
