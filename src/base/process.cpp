@@ -2,14 +2,13 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <spawn.h>
-#include <sys/wait.h>
 
 #include <array>
 #include <cerrno>
 #include <cstring>
 
 #include "base/error.hpp"
+#include "base/spawn.hpp"
 
 namespace rvscout {
 
@@ -20,20 +19,8 @@ Completed run_process(const std::vector<std::string>& arguments, const std::file
   pid_t pid = 0;
   {
     const Descriptor writer(ends[1]);
-    std::vector<std::string> copies = arguments;
-    std::vector<char*> argv(copies.size() + 1);
-    for (std::size_t i = 0; i < copies.size(); ++i) argv[i] = copies[i].data();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, dir.c_str());
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, writer.get(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, writer.get(), STDERR_FILENO);
-    const int error = posix_spawnp(&pid, argv[0], &actions, nullptr, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (error != 0) {
-      throw ToolError("cannot run {}: {}. Is it installed and on the PATH?", arguments[0], std::strerror(error));
-    }
+    Spawn spawn(arguments, dir, writer.get());
+    spawn.check(spawn.start(pid));
   }
   Completed done;
   std::array<char, 65536> buffer{};
@@ -42,7 +29,7 @@ Completed run_process(const std::vector<std::string>& arguments, const std::file
   }
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
-  done.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  done.status = status_of(status);
   return done;
 }
 

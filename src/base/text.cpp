@@ -1,7 +1,6 @@
 #include "base/text.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <cctype>
@@ -40,9 +39,19 @@ std::string_view trimmed(std::string_view text) {
 }
 
 bool matches_pattern(std::string_view pattern, const std::string& text) {
-  std::string glob;
-  for (const char letter : pattern) (glob += letter == '[' || letter == '?' || letter == '\\' ? "\\" : "") += letter;
-  return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == text;
+  std::string_view rest = text;
+  if (!rest.starts_with(pattern.substr(0, star))) return false;
+  // Each piece between stars takes the first place that it fits.
+  for (std::size_t end = star;; end += star) {
+    rest.remove_prefix(end);
+    pattern.remove_prefix(star + 1);
+    star = pattern.find('*');
+    if (star == std::string_view::npos) return rest.ends_with(pattern);
+    end = rest.find(pattern.substr(0, star));
+    if (end == std::string_view::npos) return false;
+  }
 }
 
 std::string counted(u64 count, std::string_view noun) {

@@ -1,8 +1,10 @@
 // `replay`: one finding again.
 #include <fmt/core.h>
 
+#include "base/error.hpp"
 #include "campaign/finding_folder.hpp"
 #include "commands.hpp"
+#include "sim/outside/keeper.hpp"
 #include "sim/testbench.hpp"
 
 namespace rvscout {
@@ -11,10 +13,14 @@ int replay_command(const ReplayArguments& arguments) {
   const fs::path dir = arguments.finding;
   const SavedFinding saved = read_finding(dir);
   const Target target = load_target(saved.target.changed_by(arguments.target));
+  if (arguments.waves && target.commands) {
+    throw InputError(
+        "--waves is for the built-in simulator: add `--simulator built-in`, or have the commands write waves");
+  }
   JobLoader loader(target);
   const Job job = (dir / kFindingProgram).string();
   const Outcome outcome = [&] {
-    const auto simulator = Simulator::make(target, {.dir = dir / "simulator"});
+    const auto simulator = Simulator::make(target, {.dir = dir / "simulator", .trusts_core = false});
     Pool pool(*simulator, loader, 1);
     pool.submit(job);
     return pool.take().second;
@@ -24,6 +30,8 @@ int replay_command(const ReplayArguments& arguments) {
     fmt::print("{}: {}: {}\nIn cycle {}.\n\n{}",
                failure->title == saved.title ? "Still fails" : "Now fails in another way", failure->kind_name(),
                failure->title, failure->cycle, failure->detail);
+    if (target.commands)
+      fmt::print("\nThe simulator's files are in {}\n", unclaimed(dir / "simulator", loader.load(job)).string());
   } else {
     fmt::print("No longer fails. It was: {}\n", saved.title);
   }

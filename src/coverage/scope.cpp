@@ -62,15 +62,20 @@ std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& 
   if (scope.design_only) {
     std::map<std::string, std::vector<bool>> files;
     exclude("trace logic", "It only reports on the design", false, [&](const Point& point) {
+      if (point.kind == "toggle" && mentions(point.name, ".rvfi_")) return true;
       if (point.file.empty()) return false;
       const auto [file, is_new] = files.try_emplace(point.file);
       if (is_new) file->second = trace_lines(root / point.file);
-      return (point.line < file->second.size() && file->second[point.line]) ||
-             (point.kind == "toggle" && point.name.find(".rvfi_") != std::string::npos);
+      return point.line < file->second.size() && file->second[point.line];
     });
+    const auto lies_in = [](const Point& point, std::string_view instance) {
+      return std::string_view(point.group).substr(0, point.group.find('.')) == instance;
+    };
+    exclude("the testbench", "It is no part of the core", false,
+            [&](const Point& point) { return !point.is_functional() && lies_in(point, kTestbench); });
     // Verilator keeps every function of a package, whether or not anything calls it.
     exclude("packages", "They are libraries, of which a design uses a part", false, [&](const Point& point) {
-      return !point.file.empty() && point.group.substr(0, point.group.find('.')) != top;
+      return !point.file.empty() && !lies_in(point, top) && !lies_in(point, kTestbench);
     });
   }
   if (!scope.includes.empty()) {

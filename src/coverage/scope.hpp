@@ -29,6 +29,9 @@ struct Excluded {
   std::vector<u32> points;
 };
 
+// The root of the groups of points that an outside simulator has around the core.
+constexpr std::string_view kTestbench = "(testbench)";
+
 // `root` is the folder of the sources.
 std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const std::string& top,
                                   const fs::path& root);

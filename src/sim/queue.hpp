@@ -40,6 +40,8 @@ class Queue {
   virtual void submit(Job job) = 0;
   // The oldest job that has not been taken, and its outcome. Throws what its worker met.
   virtual std::pair<Job, Outcome> take() = 0;
+  // Whether `take` would return at once. It waits about this long for that, at most.
+  virtual bool is_ready(int milliseconds) = 0;
   [[nodiscard]] virtual std::size_t in_flight() const = 0;
 };
 

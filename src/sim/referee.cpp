@@ -19,7 +19,7 @@ u64 instruction_limit(const Schedule& schedule, u64 otherwise) {
 }
 
 Referee::Referee(const Target& target, FieldSet fields, std::vector<Point> points, Collect collect)
-    : traced_(fields.has(Field::pc_rdata)),
+    : fields_(fields),
       checker_(target.profile, fields),
       points_(std::move(points)),
       functional_(target.profile, points_),
@@ -51,11 +51,11 @@ Outcome Referee::finish() {
   outcome_.unchecked += checker_.unchecked();
   if (!outcome_.failure) end_packet();
   // Without a trace, there is no telling how early the core went wrong.
-  if (outcome_.failure && !traced_) std::ranges::fill(outcome_.packets, PacketOutcome{});
+  if (outcome_.failure && !is_traced()) std::ranges::fill(outcome_.packets, PacketOutcome{});
   return std::move(outcome_);
 }
 
-inline void Referee::count_instruction(const Retirement& retirement) {
+void Referee::count_instruction(const Retirement& retirement) {
   // A program with no packets still keeps what it covered well before a failure.
   constexpr u64 kLongestUnsaved = 1000;
   retired_at_ = outcome_.cycles + 1;
@@ -73,7 +73,7 @@ void Referee::retire(const Retirement& retirement) {
 }
 
 void Referee::advance(const Retirement& now) {
-  while (traced_ && checker_.hart().pc() == next_packet_ && !checker_.done()) start_packet();
+  while (is_traced() && checker_.hart().pc() == next_packet_ && !checker_.done()) start_packet();
   if (checker_.advance(now.cycle)) count_instruction(now);
 }
 

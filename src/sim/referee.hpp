@@ -28,6 +28,8 @@ class Referee {
   // The core will leave reset in `cycle`, perhaps not for the first time.
   void reset(u64 cycle);
   void retire(const Retirement& retirement);
+  // For one that the checker has accepted from someone else.
+  void count_instruction(const Retirement& retirement);
   // For an instruction that the core does not report.
   void advance(const Retirement& now);
   // For a core with no trace: runs the model just far enough to make each store that the bus has seen.
@@ -43,16 +45,17 @@ class Referee {
   [[nodiscard]] Checker& checker() { return checker_; }
   // The caller keeps its `cycles` up to date.
   [[nodiscard]] Outcome& outcome() { return outcome_; }
+  [[nodiscard]] FieldSet fields() const { return fields_; }
+  [[nodiscard]] bool is_traced() const { return fields_.has(Field::pc_rdata); }
   [[nodiscard]] u64 limit() const { return limit_; }
   // The cycle after the last instruction, or after reset.
   [[nodiscard]] u64 retired_at() const { return retired_at_; }
 
  private:
-  void count_instruction(const Retirement& retirement);
   void start_packet();
   void find_next_packet();
 
-  bool traced_;
+  FieldSet fields_;
   Checker checker_;
   std::vector<Point> points_;
   Functional functional_;

@@ -1,6 +1,9 @@
 #include "sim/simulator.hpp"
 
+#include "sim/message.hpp"
+#include "sim/outside/outside.hpp"
 #include "sim/testbench.hpp"
+#include "trace/spike.hpp"
 
 namespace rvscout {
 namespace {
@@ -8,7 +11,9 @@ namespace {
 class Verilated final : public Simulator {
  public:
   Verilated(const Target& target, const Options& options, const Built& built)
-      : model_(built),
+      : Simulator(target, options),
+        built_(built),
+        model_(built),
         testbench_(target, model_, options),
         facts_{
             built.verilator,
@@ -20,11 +25,20 @@ class Verilated final : public Simulator {
 
   [[nodiscard]] const Facts& facts() const override { return facts_; }
   [[nodiscard]] const std::vector<Point>& points() const override { return testbench_.points(); }
-  Outcome run(const Program& program, bool by_packet) override { return testbench_.run(program, by_packet); }
   void on_progress(const std::function<void()>& callback) override { testbench_.on_progress(callback); }
   [[nodiscard]] Model* model() override { return &model_; }
 
+  // With a copy of the model, a job needs neither Verilator nor the cache.
+  [[nodiscard]] std::string share(const fs::path& dir) const override {
+    const fs::path copy = dir / built_.library.filename();
+    fs::copy_file(built_.library, copy);
+    return to_bytes(copy.string(), built_.root.string(), built_.verilator);
+  }
+
  private:
+  Outcome simulate(const Program& program, bool by_packet) override { return testbench_.run(program, by_packet); }
+
+  Built built_;
   Model model_;
   Testbench testbench_;
   Facts facts_;
@@ -33,8 +47,26 @@ class Verilated final : public Simulator {
 }  // namespace
 
 std::unique_ptr<Simulator> Simulator::make(const Target& target, const Options& options) {
+  if (target.commands) return make_outside(target, options);
   return std::make_unique<Verilated>(target, options,
                                      build_model(target.rtl, options.exact_counts ? Flavour::exact : Flavour::fast));
+}
+
+std::unique_ptr<Simulator> Simulator::join(const Target& target, const Options& options, const std::string& shared) {
+  if (target.commands) return join_outside(target, options, shared);
+  std::string library;
+  std::string root;
+  std::string verilator;
+  from_bytes(shared, library, root, verilator);
+  return std::make_unique<Verilated>(target, options, Built{library, root, verilator});
+}
+
+Outcome Simulator::run(const Program& program, bool by_packet) {
+  Outcome outcome = simulate(program, by_packet);
+  if (!options_.against_spike || outcome.failure) return outcome;
+  SpikeVerdict verdict = check_against_spike(target_.profile, program, options_.instruction_limit);
+  outcome.failure = std::move(verdict.failure);
+  return outcome;
 }
 
 }  // namespace rvscout

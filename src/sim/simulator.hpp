@@ -17,6 +17,7 @@ class Simulator {
     u64 instruction_limit = 100'000'000;  // for programs that we did not generate
     bool against_spike = false;           // each program is also held against Spike
     fs::path dir;                         // for an outside simulator's build, logs and databases
+    bool trusts_core = true;              // so a simple program that fails shows a fault in such a simulator's commands
   };
 
   struct Facts {
@@ -33,7 +34,10 @@ class Simulator {
   // Builds what the target needs. It must outlive the simulator.
   static std::unique_ptr<Simulator> make(const Target& target, const Options& options);
 
-  Simulator() = default;
+  // In one of a cluster's jobs: takes up what the run's simulator has built, and `share` has described.
+  static std::unique_ptr<Simulator> join(const Target& target, const Options& options, const std::string& shared);
+
+  Simulator(const Target& target, Options options) : target_(target), options_(std::move(options)) {}
   Simulator(const Simulator&) = delete;
   Simulator& operator=(const Simulator&) = delete;
   virtual ~Simulator() = default;
@@ -44,12 +48,23 @@ class Simulator {
 
   // The outcome depends on the program alone. It has a single packet unless `by_packet`, or if the
   // simulator reports only at the end. Throws ToolError if it cannot tell how the program went.
-  virtual Outcome run(const Program& program, bool by_packet) = 0;
+  Outcome run(const Program& program, bool by_packet);
+  // Puts in `dir` whatever other machines need that is not in the simulator's own folder.
+  [[nodiscard]] virtual std::string share(const fs::path& dir) const = 0;
 
   // Called every few thousand cycles that are simulated in this process.
   virtual void on_progress(const std::function<void()>& /*callback*/) {}
   // The model, if it is in this process.
   [[nodiscard]] virtual class Model* model() { return nullptr; }
+
+ protected:
+  virtual Outcome simulate(const Program& program, bool by_packet) = 0;
+  [[nodiscard]] const Target& target() const { return target_; }
+  [[nodiscard]] const Options& options() const { return options_; }
+
+ private:
+  const Target& target_;
+  Options options_;
 };
 
 }  // namespace rvscout

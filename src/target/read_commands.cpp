@@ -110,6 +110,7 @@ Commands read_commands(const toml::table& table, const std::string& source) {
     }
     if (!within.empty()) *path = "{job}/" + within.string();
   }
+  if (const auto entry = section.find("instance")) commands.instance = entry->text();
   commands.busy = read_phrases(section, "busy");
   commands.assertion = read_phrases(section, "assertion");
   commands.here = fs::absolute(source).parent_path();

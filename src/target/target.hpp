@@ -97,6 +97,7 @@ struct Commands {
   std::string trace = "{job}/trace.txt";
   std::string coverage;  // empty if there is none
   std::string database;
+  std::string instance = "rvscout_tb.dut";  // the core, in the report
   std::vector<std::string> busy;
   std::vector<std::string> assertion;
   fs::path here;            // the folder of the file that has them

@@ -23,15 +23,35 @@ TEST(TargetFile, ErrorsNameTheLineAndTheCause) {
       {"custom = [{ name = 'x', encoding = '0000000 ..... ..... 000 ..... 0110011' }]", "overlaps add"},
       {"waiver.x = { instruction = 'add', field = 'trap', when = 'rd is 1', reason = '' }", "expected a comparison"},
       {"coverage.exclude = [{ points = 'toggle *' }]", "`coverage.exclude.reason` is missing"},
+      {"simulator.run = 'vvp a.out'", "expected a list of words"},
+      {"simulator.run = ['vvp', '{elff}']", "`{elff}` is not a placeholder here"},
+      {"simulator = { build = ['cc', '{elf}'], run = ['a'] }", "`{elf}` is not a placeholder here"},
+      {"simulator = { run = ['a'], coverage = '{build}/all.dat' }", "in the program's own folder"},
+      {"simulator = { run = ['a'], database = '{job}/..' }", "in the program's own folder"},
+      {"simulator.template = 'icarius'", "Did you mean `icarus`?"},
+      {"simulator = { template = 'vcs', timeuot = 1 }", "Did you mean `timeout`?"},
+      {"x = " + std::string(100'000, '['), "nested value depth"},
+      {"x = '.' # .\x20" + std::string(50, '.'), "`x`: unknown key"},
+      {fmt::format("x.{} = 1", fmt::join(std::string(500'000, 'x'), ".")), "at most 32 parts"},
       {"format = 2", "reads format 1"},
       {"core = = 1", "a.toml:3"},
   };
   const Scratch scratch;
   for (const auto& [line, message] : cases) {
     const std::string path = scratch.write("a.toml", "extends = 'demo'\n\n" + line + "\n");
-    EXPECT_THAT(refusal([&] { load_target(path); }), testing::AllOf(HasSubstr("a.toml:3"), HasSubstr(message))) << line;
+    EXPECT_THAT(refusal([&] { load_target(path); }), testing::AllOf(HasSubstr("a.toml:3"), HasSubstr(message)))
+        << line.substr(0, 80);
   }
   EXPECT_THAT(refusal([] { load_target("picorv"); }), HasSubstr("Did you mean `picorv32`?"));
+}
+
+TEST(TargetFile, EverySimulatorTemplateReads) {
+  EXPECT_THAT(simulator_templates(), testing::ElementsAre("icarus", "questa", "vcs", "verilator", "xcelium"));
+  for (const std::string& name : simulator_templates()) {
+    const Target target = load_target({.name = "demo", .simulator = name});
+    EXPECT_TRUE(target.commands && target.commands->use("{stimulus}")) << name;
+    EXPECT_NE(target.digest, load_target("demo").digest);
+  }
 }
 
 TEST(TargetFile, GivesTheSameProgramsHoweverItWasSaved) {

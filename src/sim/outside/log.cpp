@@ -1,0 +1,46 @@
+#include "sim/outside/log.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <fstream>
+#include <regex>
+
+#include "base/text.hpp"
+
+namespace rvscout {
+namespace {
+
+constexpr std::size_t kLongestLine = 500;
+
+}  // namespace
+
+std::string end_of_log(const fs::path& log) {
+  constexpr std::size_t kLines = 15;
+  std::deque<std::string> last;
+  std::ifstream file(log);
+  for (std::string line; std::getline(file, line);) {
+    if (!trimmed(line).empty()) last.push_back(line.substr(0, kLongestLine));
+    if (last.size() > kLines) last.pop_front();
+  }
+  std::string text = last.empty() ? "  (it printed nothing)\n" : "";
+  for (const std::string& line : last) text += "  " + line + "\n";
+  return text;
+}
+
+std::optional<std::string> find_in_log(const fs::path& log, const std::vector<std::string>& phrases) {
+  std::ifstream file(log);
+  for (std::string line; !phrases.empty() && std::getline(file, line);) {
+    if (std::ranges::any_of(phrases, [&](const std::string& phrase) { return mentions(line, phrase); })) {
+      return line.substr(0, kLongestLine);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string source_place(const std::string& line) {
+  static const std::regex pattern(R"re(([^\s/("',:]+\.s?vh?)"?[:,(] ?(?:Line: )?(\d+))re");
+  std::smatch match;
+  return std::regex_search(line, match, pattern) ? match.str(1) + ":" + match.str(2) : "";
+}
+
+}  // namespace rvscout

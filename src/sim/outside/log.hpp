@@ -1,0 +1,20 @@
+// What another tool printed.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace rvscout {
+
+// The last lines, indented, for a message.
+std::string end_of_log(const fs::path& log);
+
+// The first line that has one of the phrases.
+std::optional<std::string> find_in_log(const fs::path& log, const std::vector<std::string>& phrases);
+
+// As in "alu.sv:12", if the line names a place in a source file. Simulators spell that in several ways.
+std::string source_place(const std::string& line);
+
+}  // namespace rvscout
