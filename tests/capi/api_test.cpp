@@ -327,12 +327,13 @@ std::set<std::string> matches(const std::string& text, const char* pattern) {
 
 TEST(CApi, TheLibraryTheHeaderAndThePackageHaveTheSameCalls) {
   const Scratch scratch;
-  const auto declared = matches(read_file(SOURCE_DIR "/src/capi/rvscout.h"), R"(\n\w[\w *]* (rvscout_\w+)\()");
+  const std::string header = SOURCE_DIR "/src/capi/rvscout.h";
+  const auto declared = matches(read_file(header), R"(\n\w[\w *]* (rvscout_\w+)\()");
   EXPECT_GT(declared.size(), 30);
   EXPECT_EQ(matches(scratch.must({"nm", "-D", "--defined-only", BINARY_DIR "/librvscout.so"}), R"( \w (\S+)\n)"),
             declared);
   EXPECT_EQ(matches(read_file(SOURCE_DIR "/sv/rvscout_pkg.sv"), R"("DPI-C" function \w+ (\w+))"), declared);
-  scratch.must({"gcc", "-std=c99", "-pedantic", "-Werror", "-fsyntax-only", SOURCE_DIR "/src/capi/rvscout.h"});
+  scratch.must({"gcc", "-std=c99", "-pedantic", "-Werror", "-fsyntax-only", header});
 }
 
 #ifndef __SANITIZE_ADDRESS__

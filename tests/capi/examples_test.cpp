@@ -12,8 +12,8 @@ class Example {
     core = replaced(core, "endmodule",
                     "logic [31:0] bug_i;\ninitial if (!$value$plusargs(\"bugs=%d\", bug_i)) bug_i = 0;\nendmodule");
     scratch.write("rtl/demo_core.sv", core);
-    clean = scratch.must({"env", "RTL=rtl", "OUT=obj", "RVSCOUT_LIB=" BINARY_DIR,
-                          SOURCE_DIR "/examples/" + name + "/run.sh", "+programs=60"});
+    clean = scratch.must({"env", "RTL=rtl", "OUT=obj", std::string("RVSCOUT_LIB=") + BINARY_DIR,
+                          fmt::format("{}/examples/{}/run.sh", SOURCE_DIR, name), "+programs=60"});
   }
 
   void expect_found(const std::string& name, const std::string& program) const {

@@ -65,7 +65,7 @@ TEST(Install, TheArchivesFolderCanMoveAndCarriesEveryLibraryButGlibc) {
 
 TEST(LongInstall, TheDebDependsOnItsLibrariesAndOnWhatARunNeeds) {
   const Scratch scratch;
-  scratch.must({"cpack", "--config", BINARY_DIR "/CPackConfig.cmake", "-B", scratch / "out", "-D",
+  scratch.must({"cpack", "--config", fs::path(BINARY_DIR) / "CPackConfig.cmake", "-B", scratch / "out", "-D",
                 "CPACK_DEBIAN_FILE_NAME=made.deb"});
   const std::string depends = scratch.must({"dpkg-deb", "--field", "out/made.deb", "Depends"});
   for (const char* package : {"verilator", "g++", "libc6", "libdnnl", "libelf1"})
