@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "options.hpp"
 #include "sim/queue.hpp"
+#include "sim/referee.hpp"
 #include "sim/simulator.hpp"
 
 namespace rvscout {
@@ -27,7 +28,9 @@ int testbench_command(const TestbenchArguments& arguments) {
   for (const std::string& path : arguments.programs) {
     const fs::path name = fs::path(path).filename().replace_extension("stimulus");
     if (stimuli.contains(name)) throw InputError("{}: two programs would both become {}", path, name.string());
-    stimuli[name] = to_stimulus(target, loader.load(path), Simulator::Options{}.instruction_limit);
+    const Program& program = loader.load(path);
+    stimuli[name] =
+        to_stimulus(target, program, instruction_limit(program.schedule, Simulator::Options{}.instruction_limit));
   }
   write_testbench(target, out);
   for (const auto& [name, text] : stimuli) write_file(out / name, text);

@@ -43,12 +43,9 @@ std::string table(std::string_view name, const std::vector<std::pair<u64, u64>>&
 
 std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit) {
   const Schedule& schedule = program.schedule;
-  // Each interrupt adds a handler's worth, and a reset at most doubles the whole.
-  const u64 limit = schedule.steps != 0 ? 4 * schedule.steps + 200 * (schedule.cues.size() + schedule.wakes) + 1000
-                                        : instruction_limit;
-  std::string text =
-      fmt::format("stimulus 1\nseed {:x} {:d}\nlimit {:x}\nending {:x} {:x}\nreset {:x}\n", schedule.seed,
-                  target.ports.random_start, limit, index_of(program.ending), program.tohost, schedule.reset_at);
+  std::string text = fmt::format("stimulus 1\nseed {:x} {:d}\nlimit {:x}\nending {:x} {:x}\nreset {:x}\n",
+                                 schedule.seed, target.ports.random_start, instruction_limit, index_of(program.ending),
+                                 program.tohost, schedule.reset_at);
   const auto out = std::back_inserter(text);
   fmt::format_to(out, "acknowledge {:x} {:x}\nwake {:x} {:x} {:x} {:x}\n", schedule.acknowledge, kUnmaskableLines,
                  schedule.wake_line, schedule.wake_after, Schedule::kSlowWake, schedule.wakes);

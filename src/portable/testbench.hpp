@@ -10,8 +10,7 @@ namespace rvscout {
 // does not suit the core's ports.
 void write_testbench(const Target& target, const fs::path& dir);
 
-// A program's image, schedule and limits, for `+stimulus=FILE`. `instruction_limit` is for a program
-// whose schedule does not give its length.
+// A program's image, schedule and limits, for `+stimulus=FILE`.
 std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit);
 
 }  // namespace rvscout
