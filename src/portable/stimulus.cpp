@@ -22,15 +22,28 @@ std::vector<std::pair<u64, u64>> words_of(const Program& program) {
   return words;
 }
 
-// By CSR: the bits in which the checker takes the core's word.
-std::vector<std::pair<u64, u64>> open_bits_of(const Profile& profile) {
+// The bits of a result in which the checker takes the core's word. The key is a mask of instruction
+// bits, and below it what they must be.
+std::vector<std::pair<u64, u64>> open_results(const Profile& profile, const Program& program) {
+  constexpr u64 kCsrMask = 0xfff0007f;
   constexpr u32 kCsrRead = 0x20f3;  // csrrs ra, 0, zero
-  std::vector<std::pair<u64, u64>> open;
+  std::map<u64, u64> open;
   for (const CsrSpec& csr : profile.csrs()) {
-    const bool whole = csr.from_core || profile.result_is_open(kCsrRead | u32{csr.number} << 20);
-    if (whole || csr.unknown != 0) open.emplace_back(csr.number, whole ? ~u64{0} : csr.unknown);
+    const u32 bits = kCsrRead | u32{csr.number} << 20;
+    const u64 mask = csr.from_core || profile.result_is_open(bits) ? ~u64{0} : csr.unknown;
+    if (mask != 0) open[kCsrMask << 32 | (bits & kCsrMask)] = mask;
   }
-  return open;
+  for (const Span& span : program.spans) {
+    const std::span<const u8> code = span.content != Content::data ? program.contents(span) : std::span<const u8>{};
+    for (std::size_t at = 0; at < code.size(); at += 2) {
+      u32 bits = 0;
+      std::memcpy(&bits, &code[at], std::min(sizeof bits, code.size() - at));
+      const u64 mask = low_mask(8 * instruction_size(bits));
+      bits &= mask;
+      if (profile.set().match(bits) != nullptr && profile.result_is_open(bits)) open[mask << 32 | bits] = ~u64{0};
+    }
+  }
+  return {open.begin(), open.end()};
 }
 
 std::string table(std::string_view name, const std::vector<std::pair<u64, u64>>& rows) {
@@ -64,7 +77,7 @@ std::string to_stimulus(const Target& target, const Program& program, u64 instru
                                         : std::array{cue.stalls.fetch, cue.stalls.data, cue.stalls.longest};
     fmt::format_to(out, "{:x} {:d} {:02x}\n", cue.address, interrupt, fmt::join(values, ""));
   }
-  return text + table("csrs", open_bits_of(target.profile)) + table("words", words_of(program));
+  return text + table("open", open_results(target.profile, program)) + table("words", words_of(program));
 }
 
 }  // namespace rvscout

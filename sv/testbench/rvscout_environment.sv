@@ -13,11 +13,11 @@ module rvscout_environment;
   int file;
   logic [63:0] seed, random_start, limit, ending, tohost, reset_at;
   logic [63:0] acknowledge, unmaskable, wake_line, wake_soon, wake_late, wake_count;
-  int errors, devices, cues, csrs;
+  int errors, devices, cues, opens;
   logic [63:0] error_base[], error_size[], error_access[];
   logic [63:0] device_base[], device_size[], device_value[];
   logic [63:0] cue_address[], cue_interrupt[], cue_values[];
-  logic [63:0] csr_number[], csr_open_bits[];
+  logic [63:0] open_pattern[], open_mask[];
 
   logic [63:0] cycle, busy_at, transfers, fetch_waits, random_state;
   logic [7:0] fetch_odds, data_odds, longest_stall;
@@ -69,7 +69,7 @@ module rvscout_environment;
       device_value[i] = c;
     end
     load_cues;
-    load_csrs;
+    load_open_results;
     load_image;
     $fclose(file);
   endtask
@@ -97,18 +97,18 @@ module rvscout_environment;
     end
   endtask
 
-  task load_csrs;
-    logic [63:0] number, bits;
+  task load_open_results;
+    logic [63:0] pattern, bits;
     int count;
-    count = $fscanf(file, " csrs %h", csrs);
+    count = $fscanf(file, " open %h", opens);
     require(count == 1);
-    csr_number = new[csrs];
-    csr_open_bits = new[csrs];
-    for (int i = 0; i < csrs; i++) begin
-      count = $fscanf(file, " %h %h", number, bits);
+    open_pattern = new[opens];
+    open_mask = new[opens];
+    for (int i = 0; i < opens; i++) begin
+      count = $fscanf(file, " %h %h", pattern, bits);
       require(count == 2);
-      csr_number[i] = number;
-      csr_open_bits[i] = bits;
+      open_pattern[i] = pattern;
+      open_mask[i] = bits;
     end
   endtask
 
@@ -125,10 +125,14 @@ module rvscout_environment;
     end
   endtask
 
-  function automatic logic [63:0] open_bits(input logic [11:0] csr);
-    logic [63:0] bits;
+  // The bits of an instruction's result that may have any value.
+  function automatic logic [63:0] open_bits(input logic [31:0] instruction);
+    logic [63:0] pattern, bits;
     bits = 0;
-    for (int i = 0; i < csrs; i++) if (csr_number[i] == csr) bits = csr_open_bits[i];
+    for (int i = 0; i < opens; i++) begin
+      pattern = open_pattern[i];
+      if ((instruction & pattern[63:32]) === pattern[31:0]) bits = bits | open_mask[i];
+    end
     return bits;
   endfunction
 

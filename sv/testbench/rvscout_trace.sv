@@ -76,15 +76,14 @@ module rvscout_trace;
     return {upper[15:0], low[15:0]};
   endfunction
 
-  // `data` as the result of the instruction at `pc`, if that writes `register`. Reset may leave bits of a
-  // CSR open, and any value is right for those, so where they are unknown they become zero.
+  // `data` as the result of the instruction at `pc`, if that writes `register`. Any value is right for
+  // bits that the target leaves open or waives, so where those are unknown they become zero.
   function automatic logic [63:0] result(input logic [63:0] pc, input logic [63:0] register, input logic [63:0] data);
     logic [63:0] open_bits;
     logic [31:0] bits;
     if (!unknown(data)) return data;
     bits = instruction_at(known_bits(pc));
-    open_bits = 0;
-    if (bits[6:0] === 7'h73 && bits[13:12] !== 0 && bits[11:7] === register[4:0]) open_bits = env.open_bits(bits[31:20]);
+    open_bits = bits[1:0] !== 3 || bits[11:7] === register[4:0] ? env.open_bits(bits) : 0;
     return known_bits(data) & open_bits | data & ~open_bits;
   endfunction
 
