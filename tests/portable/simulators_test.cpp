@@ -61,11 +61,12 @@ class BridgedOnIcarus : public testing::TestWithParam<Bridge> {};
 INSTANTIATE_TEST_SUITE_P(
     Portable, BridgedOnIcarus,
     testing::Values(Bridge{"obi", "obi", "request = 'request', grant = 'accept', response = 'answer', strobe = 'lanes'",
-                           "withdrawn"},
+                           "withdrawn while it waited"},
                     Bridge{"wishbone", "wishbone",
                            "cyc = 'busy', stb = 'request', stall = '!accept', ack = 'answer', strobe = 'lanes'",
-                           "withdrawn"},
-                    Bridge{"ahb", "ahb-lite", "htrans = 'htrans', hsize = 'hsize', hready = 'accept'", "misaligned"},
+                           "withdrawn while it waited"},
+                    Bridge{"ahb", "ahb-lite", "htrans = 'htrans', hsize = 'hsize', hready = 'accept'",
+                           "is misaligned or too wide"},
                     Bridge{"ram", "ram", "enable = 'request', strobe = 'lanes'", ""}),
     name_of_bridge);
 
@@ -122,8 +123,9 @@ TEST_P(LongOnVerilator, ACoreRunsAsOnTheBuiltInPath) {
 class LongBridgedOnVerilator : public testing::TestWithParam<Bridge> {};
 INSTANTIATE_TEST_SUITE_P(Long, LongBridgedOnVerilator,
                          testing::Values(Bridge{.name = "AXI", .broken_rule = "an illegal burst"},
-                                         Bridge{.name = "AHB", .broken_rule = "misaligned"},
-                                         Bridge{.name = "WISHBONE", .broken_rule = "withdrawn"}, Bridge{.name = "RAM"}),
+                                         Bridge{.name = "AHB", .broken_rule = "is misaligned or too wide"},
+                                         Bridge{.name = "WISHBONE", .broken_rule = "withdrawn while it waited"},
+                                         Bridge{.name = "RAM"}),
                          name_of_bridge);
 
 TEST_P(LongBridgedOnVerilator, ABusRunsAsOnTheBuiltInPathAndABrokenRuleIsReported) {
