@@ -13,8 +13,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from cli import ROOT, RVSCOUT
 from planted import plant
+
+from cli import ROOT, RVSCOUT
 
 BUGS = ("DivisionByZeroKeepsItsSign", "TrapsAreCounted", "RegisterFileDropsAWrite")
 COMPARATORS = ("swarm", "random", "ga", "svm", "rnn", "gru-lstm", "linear", "rlgru-lstm")
