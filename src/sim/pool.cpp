@@ -113,9 +113,8 @@ bool Pool::is_ready(int milliseconds) {
 
 bool await(Queue& queue, const Pause& pause) {
   constexpr int kMilliseconds = 200;
-  auto* pool = dynamic_cast<Pool*>(&queue);
   for (bool ready = false; !ready;) {
-    ready = pool == nullptr || pool->is_ready(kMilliseconds);
+    ready = queue.is_ready(kMilliseconds);
     if (!pause()) return false;
   }
   return true;

@@ -22,8 +22,7 @@ class Pool final : public Queue {
   void submit(Job job) override;
   std::pair<Job, Outcome> take() override;
   [[nodiscard]] std::size_t in_flight() const override { return jobs_.size(); }
-  // Whether `take` would return at once. It waits at most this long, and less if a signal comes.
-  bool is_ready(int milliseconds);
+  bool is_ready(int milliseconds) override;
 
  private:
   struct Worker {
