@@ -2,9 +2,10 @@
 # Runs every linter. `make lint` prepares what this needs.
 set -euo pipefail
 
-git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
 verilator --lint-only -Wall -Irtl --top-module demo_core rtl/demo_pkg.sv rtl/demo_core.sv
+NODE_PATH=/usr/share/nodejs eslint web
 build/venv/bin/ruff check --quiet
 build/venv/bin/ruff format --quiet --check
 build/venv/bin/mypy --no-error-summary bench

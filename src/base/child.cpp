@@ -16,7 +16,7 @@ namespace {
 
 // A killed process can clean nothing up, so a keeper stands between us and the program, and ends
 // the program's process group. All signals are blocked. It never returns.
-[[noreturn]] void keep(pid_t group, unsigned seconds) {
+[[noreturn]] void keep(pid_t group, unsigned seconds, Child::Leftovers leftovers) {
   // A simulator gives its licence back, and a launcher cancels its job, when asked politely.
   constexpr unsigned kGraceSeconds = 5;
   sigset_t awaited;
@@ -32,14 +32,14 @@ namespace {
     if (first == 0) first = signal;
     alarm(kGraceSeconds);
   }
-  kill(-group, SIGKILL);
+  if (first != 0 || leftovers == Child::Leftovers::end) kill(-group, SIGKILL);
   _exit(first == SIGALRM ? Child::kTimedOut : status_of(raw));
 }
 
 }  // namespace
 
 Child::Child(const std::vector<std::string>& arguments, const std::filesystem::path& dir,
-             const std::filesystem::path& log, unsigned seconds) {
+             const std::filesystem::path& log, unsigned seconds, Child::Leftovers leftovers) {
   const Descriptor output(open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (output.get() < 0) throw ToolError("{}: cannot write: {}", log.string(), std::strerror(errno));
   std::array<int, 2> ends{};
@@ -63,7 +63,7 @@ Child::Child(const std::vector<std::string>& arguments, const std::filesystem::p
     if (write(ends[1], &error, sizeof error) < 0) raise(SIGUSR1);
     if (error != 0) _exit(1);
     closefrom(0);
-    keep(group, seconds);
+    keep(group, seconds, leftovers);
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   close(ends[1]);

@@ -8,8 +8,13 @@ namespace {
 class TraceCheck {
  public:
   TraceCheck(Checker& checker, const Program& program, TraceReader& reader,
-             const std::function<void(const Retirement&)>& after)
-      : checker_(checker), program_(program), reader_(reader), traits_(reader.traits()), after_(after) {
+             const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart)
+      : checker_(checker),
+        program_(program),
+        reader_(reader),
+        traits_(reader.traits()),
+        after_(after),
+        restart_(restart) {
     if (program.xlen == 32) reader.narrow();
     reader.listen([this](const RvfiEvent& event) { take(event); });
     checker.begin(program, 0);
@@ -50,31 +55,9 @@ class TraceCheck {
     using Kind = RvfiEvent::Kind;
     line_ = event.line;
     text_ = {};
-    switch (event.kind) {
-      case Kind::reset: return checker_.begin(program_, cycle_ = event.cycle);
-      case Kind::irq: return checker_.set_lines(event.lines.value, event.cycle);
-      case Kind::write: return take_bus_write(event);
-      case Kind::protocol: return checker_.fail(Failure::Kind::protocol, printable(event.text, 200), "", event.cycle);
-      case Kind::unknown: return fail_unknown(printable(event.text), event.cycle);
-      case Kind::end:
-        if (event.why == RvfiEvent::Why::idle)
-          checker_.time_out(event.cycle - std::min(cycle_, event.cycle), event.cycle);
-        return;
-      default: return;
-    }
-  }
-
-  void take_bus_write(const RvfiEvent& event) {
-    if (!has_bus_) return;
-    if ((event.address.unknown.bits | event.mask.unknown.bits |
-         (event.data.unknown.bits & byte_mask(event.mask.value))) != 0) {
-      return fail_unknown("a bus write", event.cycle);
-    }
-    checker_.bus_write(event.address.value, event.data.value, event.mask.value, event.cycle);
-  }
-
-  void fail_unknown(std::string_view what, u64 cycle) {
-    checker_.fail(Failure::Kind::mismatch, fmt::format("{} is unknown", what), "It holds X or Z.\n", cycle);
+    if (event.kind == Kind::reset && restart_) restart_(cycle_ = event.cycle);
+    if (event.kind == Kind::reset && !restart_) checker_.begin(program_, cycle_ = event.cycle);
+    if (event.kind != Kind::write || has_bus_) pass_on_event(checker_, event, cycle_);
   }
 
   void take(Record& record) {
@@ -83,7 +66,7 @@ class TraceCheck {
     text_ = record.text;
     if (verdict_.compared == 0 && skips_boot_rom(record)) return;
     if (traits_.has_cycles) cycle_ = record.values.cycle;
-    if (record.unknown) return fail_unknown(kFieldNames.at(index_of(*record.unknown)), cycle_);
+    if (record.unknown) return fail_unknown(checker_, kFieldNames.at(index_of(*record.unknown)), cycle_);
     if (record.pc() != checker_.hart().pc()) catch_up(record.pc());
     if (checker_.failure() || checker_.ended()) return;
     ++verdict_.compared;
@@ -221,6 +204,7 @@ class TraceCheck {
   TraceReader& reader_;
   const TraceTraits& traits_;
   const std::function<void(const Retirement&)>& after_;
+  const std::function<void(u64)>& restart_;
   bool is_ours_ = traits_.format == TraceFormat::rvfi;
   bool has_bus_ = reader_.has_bus_writes();
 
@@ -237,6 +221,30 @@ class TraceCheck {
 
 }  // namespace
 
+void fail_unknown(Checker& checker, std::string_view what, u64 cycle) {
+  checker.fail(Failure::Kind::mismatch, fmt::format("{} is unknown", what), "It holds X or Z.\n", cycle);
+}
+
+void pass_on_event(Checker& checker, const RvfiEvent& event, u64 active_at) {
+  using Kind = RvfiEvent::Kind;
+  switch (event.kind) {
+    case Kind::irq: return checker.set_lines(event.lines.value, event.cycle);
+    case Kind::write:
+      if ((event.address.unknown.bits | event.mask.unknown.bits |
+           (event.data.unknown.bits & byte_mask(event.mask.value))) != 0) {
+        return fail_unknown(checker, "a bus write", event.cycle);
+      }
+      return checker.bus_write(event.address.value, event.data.value, event.mask.value, event.cycle);
+    case Kind::protocol: return checker.fail(Failure::Kind::protocol, printable(event.text, 200), "", event.cycle);
+    case Kind::unknown: return fail_unknown(checker, printable(event.text), event.cycle);
+    case Kind::end:
+      if (event.why == RvfiEvent::Why::idle)
+        checker.time_out(event.cycle - std::min(active_at, event.cycle), event.cycle);
+      return;
+    default: return;
+  }
+}
+
 FieldSet checked_fields(const TraceTraits& traits) {
   if (traits.format == TraceFormat::rvfi) return traits.fields;
   return {Field::pc_rdata,  Field::rd_addr,  Field::rd_wdata,  Field::rs1_addr,
@@ -244,8 +252,8 @@ FieldSet checked_fields(const TraceTraits& traits) {
 }
 
 TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader,
-                         const std::function<void(const Retirement&)>& after) {
-  return TraceCheck(checker, program, reader, after).run();
+                         const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart) {
+  return TraceCheck(checker, program, reader, after, restart).run();
 }
 
 }  // namespace rvscout

@@ -27,9 +27,16 @@ struct TraceVerdict {
 };
 
 // Begins the program on the checker, and reads until there is a verdict. `after` is called for each
-// instruction that passes, recorded or not. Throws InputError if the trace is wrong, has no
+// instruction that passes, recorded or not. If there is a `restart`, it begins the program again at
+// each reset. Throws InputError if the trace is wrong, has no
 // instructions, or is cut off (CutOff) before the verdict.
 TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader,
-                         const std::function<void(const Retirement&)>& after = {});
+                         const std::function<void(const Retirement&)>& after = {},
+                         const std::function<void(u64 cycle)>& restart = {});
+
+// For those who read our own format themselves: tells the checker of a bus write, the interrupt lines,
+// a broken rule or a hang. `active_at` is the cycle of the last progress.
+void pass_on_event(Checker& checker, const RvfiEvent& event, u64 active_at);
+void fail_unknown(Checker& checker, std::string_view what, u64 cycle);
 
 }  // namespace rvscout

@@ -94,7 +94,7 @@ void Spool::launch(Batch& batch) {
   command.push_back("./" + batch.files.script().filename().string());
   fs::remove(batch.files.pulse());
   batch.pulse.clear();
-  batch.launcher = std::make_unique<Child>(command, dir_, batch.files.log());
+  batch.launcher = std::make_unique<Child>(command, dir_, batch.files.log(), 0, Child::Leftovers::stay);
   batch.since = Clock::now();
 }
 

@@ -16,29 +16,6 @@ bool lacks_retirements(std::string_view text, const std::string& source) {
   return lines.word() == "rvfi" && !RvfiReader(text, source).fields().has(Field::pc_rdata);
 }
 
-void fail_unknown(Checker& checker, std::string_view what, u64 cycle) {
-  checker.fail(Failure::Kind::mismatch, fmt::format("{} is unknown", what), "It holds X or Z.\n", cycle);
-}
-
-void pass_on_event(Checker& checker, const RvfiEvent& event, u64 active_at) {
-  switch (event.kind) {
-    case Kind::irq: return checker.set_lines(event.lines.value, event.cycle);
-    case Kind::write:
-      if ((event.address.unknown.bits | event.mask.unknown.bits |
-           (event.data.unknown.bits & byte_mask(event.mask.value))) != 0) {
-        return fail_unknown(checker, "a bus write", event.cycle);
-      }
-      return checker.bus_write(event.address.value, event.data.value, event.mask.value, event.cycle);
-    case Kind::protocol: return checker.fail(Failure::Kind::protocol, printable(event.text, 200), "", event.cycle);
-    case Kind::unknown: return fail_unknown(checker, printable(event.text), event.cycle);
-    case Kind::end:
-      if (event.why == RvfiEvent::Why::idle)
-        checker.time_out(event.cycle - std::min(active_at, event.cycle), event.cycle);
-      return;
-    default: return;
-  }
-}
-
 void judge_signals(std::string_view text, const std::string& source, Referee& referee) {
   Checker& checker = referee.checker();
   const bool traced = referee.is_traced();
@@ -81,14 +58,14 @@ FieldSet trace_fields(const fs::path& trace) {
 
 void judge_trace(const fs::path& trace, const Program& program, Referee& referee) {
   const std::string text = read_file(trace, ~u64{0});
-  referee.reset(0);
   if (lacks_retirements(text, trace)) return judge_signals(text, trace, referee);
   const auto reader = read_trace(text, trace);
   if (checked_fields(reader->traits()) != referee.fields()) {
     throw InputError("{}: it has other fields than the self-test's trace", trace.string());
   }
-  const TraceVerdict verdict = check_trace(referee.checker(), program, *reader,
-                                           [&](const Retirement& each) { referee.count_instruction(each); });
+  const TraceVerdict verdict = check_trace(
+      referee.checker(), program, *reader, [&](const Retirement& each) { referee.count_instruction(each); },
+      [&](u64 cycle) { referee.reset(cycle); });
   referee.outcome().cycles = verdict.cycles;
 }
 

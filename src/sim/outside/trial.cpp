@@ -1,6 +1,6 @@
 #include "sim/outside/trial.hpp"
 
-#include <ranges>
+#include <algorithm>
 
 #include "base/error.hpp"
 #include "gen/generator.hpp"
@@ -14,8 +14,9 @@ Trial make_trial(const Target& target) {
   const u64 limit = 2 * good.schedule.steps;
   std::vector<Step> steps;
   run_alone(target.profile, good, limit, [&](const Step& step) { steps.push_back(step); });
+  std::reverse(steps.begin(), steps.end());
   // The last result that matters reaches the bus, so even a core with no trace shows it.
-  for (const Step& step : std::views::reverse(steps)) {
+  for (const Step& step : steps) {
     const auto span =
         std::ranges::find_if(good.spans, [&](const Span& each) { return step.pc - each.address < each.size; });
     if (step.rd == 0 || span == good.spans.end()) continue;
