@@ -13,10 +13,11 @@ run: binary
 	build/rvscout run demo --time 10s
 
 package: all
+	@scripts/install.sh package
 	scripts/package.sh
 
 test test-full:
-	@scripts/install.sh build test
+	@scripts/install.sh build test package
 	$(if $(findstring full,$@),@scripts/venv.sh peers)
 	cmake --preset test
 	cmake --build --preset test

@@ -51,7 +51,7 @@ class Launched : public testing::Test {
     Spool spool(scratch / "spool",
                 {.launcher = launcher, .binary = rvscout_path(), .silence = 3s, .start = 200ms, .pause = 1ms},
                 [&](const fs::path& dir) {
-                  return rvscout::Setup{target.named, target.digest, {}, simulator->share(dir)};
+                  return rvscout::Setup{target.named, target.digest, {.dir = dir}, simulator->share(dir)};
                 });
     spool.submit(program);
     return spool.take().second;

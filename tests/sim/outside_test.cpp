@@ -72,7 +72,7 @@ TEST(Commands, TheSelfTestRefusesCommandsThatCannotFailOrCannotPass) {
 
 TEST(Commands, AnUnknownValueAnAssertionAndAnEarlyEndAreFindings) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {R"(sed -i -E '30s/^(r [0-9]+ [0-9]+) [0-9a-f]+/\1 x/' trace.txt)", "mismatch: order is unknown"},
+      {R"(sed -i -E '30s/^(r [0-9]+ [0-9]+) [0-9a-f]+/\1 x/' trace.txt)", "mismatch: insn is unknown"},
       {"echo 'BOOM at /rtl/alu.sv:12: time 55'; rm trace.txt; exit 1", "assertion: RTL assertion at alu.sv:12"},
       {"sed -i '30,$d' trace.txt", "assertion: the simulation ends before the program does"},
   };

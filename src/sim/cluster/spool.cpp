@@ -61,6 +61,7 @@ Spool::~Spool() {
   leaving_.clear();
   std::error_code in_use;
   fs::remove_all(dir_, in_use);
+  fs::remove(dir_.parent_path(), in_use);  // if it is empty
 }
 
 void Spool::submit(Job job) {

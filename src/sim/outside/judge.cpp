@@ -56,17 +56,23 @@ FieldSet trace_fields(const fs::path& trace) {
   return mentions(text, "\npc ") ? Aligner::kFields : FieldSet{};
 }
 
-void judge_trace(const fs::path& trace, const Program& program, Referee& referee) {
+std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee) {
   const std::string text = read_file(trace, ~u64{0});
-  if (lacks_retirements(text, trace)) return judge_signals(text, trace, referee);
-  const auto reader = read_trace(text, trace);
-  if (checked_fields(reader->traits()) != referee.fields()) {
-    throw InputError("{}: it has other fields than the self-test's trace", trace.string());
+  // Its folder's name differs from run to run, and a finding's words must not.
+  const std::string name = trace.filename();
+  if (lacks_retirements(text, name)) {
+    judge_signals(text, name, referee);
+    return referee.checker().failure();
   }
-  const TraceVerdict verdict = check_trace(
+  const auto reader = read_trace(text, name);
+  if (checked_fields(reader->traits()) != referee.fields()) {
+    throw InputError("{}: it has other fields than the self-test's trace", name);
+  }
+  TraceVerdict verdict = check_trace(
       referee.checker(), program, *reader, [&](const Retirement& each) { referee.count_instruction(each); },
       [&](u64 cycle) { referee.reset(cycle); });
   referee.outcome().cycles = verdict.cycles;
+  return std::move(verdict.failure);
 }
 
 }  // namespace rvscout

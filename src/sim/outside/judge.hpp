@@ -8,8 +8,9 @@ namespace rvscout {
 // Those that a referee for such traces is made with. Throws InputError if the trace is unreadable.
 FieldSet trace_fields(const fs::path& trace);
 
-// Gives the referee, which has started the program, its verdict. Throws InputError if the trace is
+// Gives the referee, which has started the program, its verdict. Returns any failure, with its place
+// in the trace. Throws InputError if the trace is
 // wrong, and CutOff if it stops before there is a verdict.
-void judge_trace(const fs::path& trace, const Program& program, Referee& referee);
+std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee);
 
 }  // namespace rvscout

@@ -31,14 +31,16 @@ std::optional<std::string> find_in_log(const fs::path& log, const std::vector<st
   std::ifstream file(log);
   for (std::string line; !phrases.empty() && std::getline(file, line);) {
     if (std::ranges::any_of(phrases, [&](const std::string& phrase) { return mentions(line, phrase); })) {
-      return line.substr(0, kLongestLine);
+      std::string next;
+      std::getline(file, next);
+      return line.substr(0, kLongestLine) + "\n" + next.substr(0, kLongestLine);
     }
   }
   return std::nullopt;
 }
 
 std::string source_place(const std::string& line) {
-  static const std::regex pattern(R"re(([^\s/("',:]+\.s?vh?)"?[:,(] ?(?:Line: )?(\d+))re");
+  static const std::regex pattern(R"re(([^\s/("',:]+\.s?vh?)(?:"?[:,(] ?| Line: )(\d+))re");
   std::smatch match;
   return std::regex_search(line, match, pattern) ? match.str(1) + ":" + match.str(2) : "";
 }

@@ -11,7 +11,7 @@ namespace rvscout {
 // The last lines, indented, for a message.
 std::string end_of_log(const fs::path& log);
 
-// The first line that has one of the phrases.
+// The first line that has one of the phrases, and the next, where some simulators name the place.
 std::optional<std::string> find_in_log(const fs::path& log, const std::vector<std::string>& phrases);
 
 // As in "alu.sv:12", if the line names a place in a source file. Simulators spell that in several ways.

@@ -132,13 +132,13 @@ Outcome Outside::judge(const Ran& ran, const Program& program) {
   referee_->start(program, false, options().instruction_limit);
   referee_->reset(0);
   Checker& checker = referee_->checker();
-  const std::string log_end = end_of_log(ran.job.dir / Tools::kRunLog);
+  std::optional<Failure> placed;
   try {
-    judge_trace(written(ran, commands_.trace, Tools::kRunLog), program, *referee_);
+    placed = judge_trace(written(ran, commands_.trace, Tools::kRunLog), program, *referee_);
   } catch (const CutOff&) {
     if (!ran.assertion) {
-      checker.fail(Failure::Kind::assertion, std::string(kEndedEarly), "The end of its log:\n" + log_end,
-                   referee_->outcome().cycles);
+      checker.fail(Failure::Kind::assertion, std::string(kEndedEarly),
+                   "The end of its log:\n" + end_of_log(ran.job.dir / Tools::kRunLog), referee_->outcome().cycles);
     }
   } catch (const std::runtime_error& error) {
     if (!ran.assertion) throw ToolError("{}", error.what());
@@ -148,7 +148,9 @@ Outcome Outside::judge(const Ran& ran, const Program& program) {
     checker.fail(Failure::Kind::assertion, "RTL assertion" + (place.empty() ? "" : " at " + place),
                  *ran.assertion + "\n", referee_->outcome().cycles);
   }
-  return referee_->finish();
+  Outcome outcome = referee_->finish();
+  if (placed) outcome.failure = std::move(placed);
+  return outcome;
 }
 
 fs::path Outside::report(const Ran& ran) const {
