@@ -139,7 +139,9 @@ TEST_P(LongBridgedOnVerilator, ABusRunsAsOnTheBuiltInPathAndABrokenRuleIsReporte
   expect_as_built_in(scratch, scratch.write("bridged.toml", target), unoptimised(scratch), 30);
   if (GetParam().broken_rule.empty()) return;
   scratch.write("bridged.toml", replaced(target, "[ports]", "[ports]\ntie.bug_i = 1"));
-  EXPECT_THAT(swarm(scratch, "bridged.toml", unoptimised(scratch), 10).output, HasSubstr(GetParam().broken_rule));
+  ASSERT_EQ(scratch.rvscout({"gen", "bridged.toml", "--count", "3", "--out", "programs"}).status, 0);
+  EXPECT_THAT(Ran(scratch, {"check", "bridged.toml", "programs", "--simulator", unoptimised(scratch)}).output,
+              HasSubstr(GetParam().broken_rule));
 }
 
 }  // namespace
