@@ -151,7 +151,8 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
                                outcome.failure->kind != Failure::Kind::crash &&
                                outcome.failure->kind != Failure::Kind::assertion;
   Model* model = simulator_->model();
-  if (may_be_miswired && totals_.programs == 0 && !target_.built_in && options_.diagnoses && model != nullptr) {
+  if (may_be_miswired && totals_.programs == 0 && !target_.built_in && options_.simulator.diagnoses &&
+      model != nullptr) {
     diagnose(target_, *model);
   }
   if (const Finding* finding = outcome.failure ? triage_.add(job, *outcome.failure, totals_.cycles) : nullptr) {

@@ -63,8 +63,7 @@ class Campaign {
     Cluster cluster;
     Budget budget;
     std::vector<std::string> baselines;
-    bool resumes = false;   // and so gets what the baselines cover from its checkpoint
-    bool diagnoses = true;  // a first program that fails, in case the target file is at fault
+    bool resumes = false;  // and so gets what the baselines cover from its checkpoint
   };
   // Hears of each program once it has been counted.
   using Listener = std::function<void(const Job&, const Outcome&)>;

@@ -26,10 +26,12 @@ struct Unchecked {
   u64 custom_results = 0;
   u64 csr_reads = 0;
   std::vector<u64> waived;  // by waiver
+  u64 without_spike = 0;    // instructions that Spike was asked to confirm, but could not follow
 
   Unchecked& operator+=(const Unchecked& other) {
     custom_results += other.custom_results;
     csr_reads += other.csr_reads;
+    without_spike += other.without_spike;
     waived.resize(std::max(waived.size(), other.waived.size()));
     for (std::size_t i = 0; i < other.waived.size(); ++i) waived[i] += other.waived[i];
     return *this;

@@ -57,7 +57,7 @@ void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
       ->capture_default_str();
   app.add_flag("--spike", options.simulator.against_spike, "Hold each program against Spike too, from the PATH");
   app.add_flag("--exact-counts", options.simulator.exact_counts, "Keep Verilator's own hit counts");
-  app.add_flag("!--no-diagnosis", options.diagnoses,
+  app.add_flag("!--no-diagnosis", options.simulator.diagnoses,
                "Report a first failure as a finding, even if the wiring looks wrong");
   app.add_option("--baseline", options.baselines, "A coverage file whose points count as covered")
       ->allow_extra_args(false)

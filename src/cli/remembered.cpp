@@ -41,7 +41,7 @@ void for_each_free(RunArguments& arguments, const auto& visit) {
   visit("--source-dir", arguments.target.source_dir);
   visit("--launcher", arguments.campaign.cluster.launcher);
   visit("--batch", arguments.campaign.cluster.batch);
-  visit("--no-diagnosis", arguments.campaign.diagnoses);
+  visit("--no-diagnosis", arguments.campaign.simulator.diagnoses);
   visit("--fail-under", arguments.fail_under);
   visit("--checkpoint-every", arguments.checkpoint_seconds);
   visit("--jobs", arguments.campaign.jobs);
@@ -55,7 +55,7 @@ void settle_paths(RunArguments& arguments) {
   settle(arguments.from);
   settle(arguments.save_programs);
   std::ranges::for_each(arguments.campaign.baselines, settle);
-  if (std::ranges::count(simulator_templates(), arguments.target.simulator) == 0) settle(arguments.target.simulator);
+  if (fs::is_regular_file(arguments.target.simulator)) settle(arguments.target.simulator);
 }
 
 // Empty for an option that was left out.

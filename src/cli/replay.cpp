@@ -20,7 +20,7 @@ int replay_command(const ReplayArguments& arguments) {
   JobLoader loader(target);
   const Job job = (dir / kFindingProgram).string();
   const Outcome outcome = [&] {
-    const auto simulator = Simulator::make(target, {.dir = dir / "simulator", .trusts_core = false});
+    const auto simulator = Simulator::make(target, {.dir = dir / "simulator", .diagnoses = false});
     Pool pool(*simulator, loader, 1);
     pool.submit(job);
     return pool.take().second;

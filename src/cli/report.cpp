@@ -30,10 +30,6 @@ void add_report(CLI::App& app, int& status) {
   app.add_option("run", arguments->runs, "A run's folder. The curves of any others are laid over its own")->required();
   app.add_option("--out", arguments->out, "The default is report.html in the run's folder, or runs.html for several")
       ->type_name("FILE");
-  app.footer(
-      "Examples:\n"
-      "  rvscout report runs/ibex-1\n"
-      "  rvscout report runs/ibex-1 runs/ibex-2 --out both.html");
   app.callback([arguments, &status] { status = report_command(*arguments); });
 }
 

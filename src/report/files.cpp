@@ -53,7 +53,7 @@ std::string summary(const Campaign& campaign, const Search* search) {
        {"cycles", totals.cycles},
        {"instructions", totals.instructions},
        {"seconds", totals.seconds},
-       {"resumed_at_cycle", 0},
+       {"resumed_at_cycle", campaign.resumed_at_cycle()},
        {"baseline_points", tally.baseline()},
        {"covered_digest", tally.digest()},
        {"exclusions", exclusions(tally)},

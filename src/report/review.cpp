@@ -80,6 +80,12 @@ Limits limits_of(const Campaign& campaign, bool searched) {
   if (const std::vector<std::string> bans = banned_names(campaign.target()); searched && !bans.empty()) {
     limits.others.push_back(fmt::format("banned by the target: {}", fmt::join(bans, ", ")));
   }
+  if (const auto& commands = campaign.target().commands; commands && !commands->play_schedules()) {
+    limits.others.emplace_back("interrupts, bus errors and resets, as the simulator's commands take no schedule");
+  }
+  if (const u64 count = campaign.unchecked().without_spike) {
+    limits.others.push_back(counted(count, "instruction") + " that Spike could not follow, and only our model checked");
+  }
   if (campaign.tally().code().total == 0) limits.others.emplace_back("no code coverage was measured");
   std::vector<std::string_view> absent;
   for (std::size_t i = 0; i < kFieldCount; ++i) {

@@ -95,7 +95,11 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 
 }  // namespace
 
-std::string compile_recipe() { return fmt::format("{} {} {} {}", all_flags(), kHot, kRuntime, kCold); }
+// A home folder may be shared by machines with different compilers and C++ libraries.
+std::string compile_recipe() {
+  static const std::string compiler = run_process({"g++", "--version"}).output;
+  return fmt::format("{} {} {} {} {}", compiler, all_flags(), kHot, kRuntime, kCold);
+}
 
 fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
                        const std::string& version, bool waves) {
@@ -134,7 +138,8 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
   // The run-time library is the same for every model.
   for (const std::string& name : joined("VM_GLOBAL_FAST", "VM_GLOBAL_SLOW")) {
     const fs::path shared =
-        cache_dir() / "runtime" / digest(fmt::format("{}\n{}\n{}", version, fmt::join(flags, " "), name));
+        cache_dir() / "runtime" /
+        digest(fmt::format("{}\n{}\n{}\n{}", version, compile_recipe(), fmt::join(flags, " "), name));
     const char* level = name == "verilated" ? kRuntime : kCold;
     tasks.emplace_back([=, &include] {
       make_once(shared, [&](const fs::path& scratch) { compile(include / (name + ".cpp"), level, scratch); });

@@ -3,21 +3,17 @@
 
 #include <sys/socket.h>
 
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "base/plain.hpp"
 #include "coverage/outcome.hpp"
 #include "gen/draft.hpp"
 
 namespace rvscout {
-
-template <class Archive, class Plain>
-requires std::is_aggregate_v<Plain> && std::is_trivially_copyable_v<Plain>
-void serialize(Archive& archive, Plain& value) { archive(cereal::binary_data(&value, sizeof value)); }
 
 template <class Archive>
 void serialize(Archive& archive, Packet& packet) {
@@ -44,7 +40,7 @@ void serialize(Archive& archive, Failure& failure) {
 }
 template <class Archive>
 void serialize(Archive& archive, Unchecked& unchecked) {
-  archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived);
+  archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived, unchecked.without_spike);
 }
 template <class Archive>
 void serialize(Archive& archive, Outcome& outcome) {

@@ -65,6 +65,7 @@ Outcome Simulator::run(const Program& program, bool by_packet) {
   Outcome outcome = simulate(program, by_packet);
   if (!options_.against_spike || outcome.failure) return outcome;
   SpikeVerdict verdict = check_against_spike(target_.profile, program, options_.instruction_limit);
+  outcome.unchecked.without_spike = verdict.instructions - std::min(verdict.instructions, verdict.compared);
   outcome.failure = std::move(verdict.failure);
   return outcome;
 }

@@ -17,7 +17,7 @@ class Simulator {
     u64 instruction_limit = 100'000'000;  // for programs that we did not generate
     bool against_spike = false;           // each program is also held against Spike
     fs::path dir;                         // for an outside simulator's build, logs and databases
-    bool trusts_core = true;              // so a simple program that fails shows a fault in such a simulator's commands
+    bool diagnoses = true;                // a first program that fails, in case the target file is at fault
   };
 
   struct Facts {

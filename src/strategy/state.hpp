@@ -1,24 +1,16 @@
 // A strategy's whole state as bytes, which only the same build reads back.
 #pragma once
 
-#include <cereal/archives/binary.hpp>
 #include <cereal/types/deque.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/vector.hpp>
 #include <variant>
 
+#include "base/plain.hpp"
 #include "base/rng.hpp"
 #include "nn/matrix.hpp"
 
 namespace cereal {
-
-template <class Value>
-concept Plain = std::is_aggregate_v<Value> && std::is_trivially_copyable_v<Value>;
-
-template <class Archive, Plain Value>
-void serialize(Archive& archive, Value& value) {
-  archive(binary_data(&value, sizeof value));
-}
 
 template <class Archive>
 void serialize(Archive& archive, rvscout::Rng& rng) {

@@ -113,7 +113,7 @@ Target read_target(toml::table table, const std::string& name, const std::string
   if (commands) {
     whole << *commands;
     target.commands = read_commands(*commands, simulator.empty() ? name : simulator);
-    if (!target.commands->use("{stimulus}") && !target.commands->use("{schedule}")) do_without_schedule(target);
+    if (!target.commands->play_schedules()) do_without_schedule(target);
   }
   target.digest = digest(whole.str());
   return target;

@@ -109,6 +109,7 @@ struct Commands {
 
   // Whether any command or file have this placeholder.
   [[nodiscard]] bool use(std::string_view placeholder) const;
+  [[nodiscard]] bool play_schedules() const { return use("{stimulus}") || use("{schedule}"); }
 };
 
 // What the user called a target, in a form that works from any folder.

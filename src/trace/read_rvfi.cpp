@@ -1,6 +1,6 @@
 // Our own format, as records.
 #include "base/text.hpp"
-#include "check/store_matcher.hpp"
+#include "check/used_bits.hpp"
 #include "trace/formats.hpp"
 
 namespace rvscout {
@@ -39,31 +39,16 @@ class RvfiTrace final : public TraceReader {
     record.text = reader_.lines().text();
     for (std::size_t i = 0; event_.has_unknown && i < kFieldCount && !record.unknown; ++i) {
       const auto field = static_cast<Field>(i);
-      if ((event_.unknown.at(i).bits & used_bits(record, field)) != 0) record.unknown = field;
+      if ((event_.unknown.at(i).bits & used_bits(field, use_of(record))) != 0) record.unknown = field;
     }
   }
 
-  // Cores leave fields at X while they mean nothing.
-  [[nodiscard]] u64 used_bits(const Record& record, Field field) const {
+  [[nodiscard]] Use use_of(const Record& record) const {
     const Instruction instruction = widest_set(traits_.xlen).decode(record[Field::insn]);
-    const bool ran = !record.trapped();
-    const bool loads = ran && instruction.op != nullptr && reads_memory(*instruction.op);
-    const auto all_if = [](bool used) { return used ? ~u64{0} : 0; };
-    switch (field) {
-      case Field::insn:
-      case Field::pc_wdata:
-      case Field::mem_wmask: return all_if(ran);
-      case Field::rs1_addr:
-      case Field::rs1_rdata: return all_if(ran && instruction.rs1 != 0);
-      case Field::rs2_addr:
-      case Field::rs2_rdata: return all_if(ran && instruction.rs2 != 0);
-      case Field::rd_wdata: return all_if(record[Field::rd_addr] != 0);
-      case Field::mem_addr: return all_if(loads || (ran && record[Field::mem_wmask] != 0));
-      case Field::mem_rmask: return all_if(loads);
-      case Field::mem_rdata: return all_if(loads) & byte_mask(record[Field::mem_rmask]);
-      case Field::mem_wdata: return all_if(ran) & byte_mask(record[Field::mem_wmask]);
-      default: return all_if(true);
-    }
+    return {!record.trapped(),           !record.trapped(),
+            instruction.rs1 != 0,        instruction.rs2 != 0,
+            record[Field::rd_addr] != 0, instruction.op != nullptr && reads_memory(*instruction.op),
+            record[Field::mem_rmask],    record[Field::mem_wmask]};
   }
 
   RvfiReader reader_;

@@ -57,6 +57,8 @@ void expect_as_unbroken(const Scratch& scratch, const Words& options) {
   const Words budget{"--programs", std::to_string(elf_files + 30)};
   const Completed resumed = scratch.rvscout(Words{"run", "--resume", "--out", "out", "--jobs", "3"} + budget);
   EXPECT_THAT(resumed.output, HasSubstr("Resuming out after"));
+  EXPECT_EQ(nlohmann::json::parse(scratch.read("out/summary.json"))["resumed_at_cycle"] == 0,
+            resumed.output.find("Resuming out after 0 ") != std::string::npos);
   ASSERT_EQ(resumed.status, Ran(scratch, Words{"run"} + options + budget, "whole").status) << resumed.output;
   EXPECT_EQ(nlohmann::json::diff(results(scratch, "whole"), results(scratch, "out")).dump(), "[]");
 }

@@ -15,11 +15,6 @@
 
 namespace rvscout {
 
-// In a form that a message can carry.
-struct PlainFields {
-  FieldSet fields;
-};
-
 namespace {
 
 constexpr std::string_view kEndedEarly = "the simulation ends before the program does";
@@ -51,6 +46,11 @@ std::vector<Point> rooted(std::vector<Point> points, const std::string& instance
   }
   return points;
 }
+
+// In a form that a message can carry.
+struct PlainFields {
+  FieldSet fields;
+};
 
 class Outside final : public Simulator {
  public:
@@ -203,7 +203,7 @@ void Outside::test() {
   }
   if (!commands_.coverage.empty()) first_report_ = read_file(report(good), ~u64{0});
   open(good.job.path(commands_.coverage));
-  if (const std::optional<Failure> failure = judge(good, trial.good).failure; failure && options().trusts_core) {
+  if (const std::optional<Failure> failure = judge(good, trial.good).failure; failure && options().diagnoses) {
     throw refuse(good,
                  fmt::format("a good program did not pass: {}\n{}\nIf the core is at fault, and not the commands or "
                              "the target, pass --no-diagnosis.",
