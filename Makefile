@@ -35,6 +35,8 @@ bench:
 	cmake --preset test
 	cmake --build --preset test
 	build/venv/bin/python bench/speed.py
+	for each in commands coverage_files workers kills; do build/venv/bin/python bench/$$each.py || exit; done
+	if command -v spike; then build/venv/bin/python bench/traces.py; fi
 
 bench-bugs: binary
 	@scripts/install.sh test bugs
