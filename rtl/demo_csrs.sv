@@ -161,7 +161,7 @@ module demo_csrs
 
   always_ff @(posedge clk_i or negedge rst_ni) begin
     if (!rst_ni) begin
-      pmp_configs_o   <= '{default: '0};
+      pmp_configs_o   <= '{default: pmp_config_t'('0)};
       pmp_addresses_o <= '{default: '0};
     end else if (write) begin
       for (int i = 0; i < PmpEntries; i++) begin

@@ -1,7 +1,6 @@
 // A campaign's whole state, on its way to the store and back.
 #include <fmt/core.h>
 
-#include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/set.hpp>
 

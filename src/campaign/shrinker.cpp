@@ -41,7 +41,7 @@ Draft Shrinker::varied(Draft draft) {
 }
 
 void Shrinker::reroll(unsigned times) {
-  for (u64 size = generator_.bind(draft_).body_instructions; times > 0; --times) {
+  for (u64 size = generator_.bind(draft_).body_instructions; times > 0 && !spent_(); --times) {
     Draft other = varied(draft_);
     const u64 smaller = generator_.bind(other).body_instructions;
     if (smaller >= size || !test_(other)) continue;
@@ -51,13 +51,14 @@ void Shrinker::reroll(unsigned times) {
 }
 
 bool Shrinker::attempt(const std::function<void(Draft&)>& change) {
+  if (spent_()) return false;
   Draft candidate = draft_;
   change(candidate);
   if (candidate == draft_) return false;
   bool holds = test_(candidate);
   const u64 size = holds || chances_ == 0 ? 0 : generator_.bind(draft_).body_instructions;
   for (unsigned chance = 0; !holds; ++chance) {
-    if (chance == chances_) return false;
+    if (chance == chances_ || spent_()) return false;
     Draft other = varied(candidate);
     holds = generator_.bind(other).body_instructions < size && test_(other);
     if (holds) candidate = std::move(other);

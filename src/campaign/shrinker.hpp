@@ -12,9 +12,9 @@ class Shrinker {
  public:
   using Test = std::function<bool(const Draft&)>;
 
-  // The test must hold of the draft.
-  Shrinker(Draft draft, Generator& generator, Test test)
-      : draft_(std::move(draft)), generator_(generator), test_(std::move(test)) {}
+  // The test must hold of the draft. Once `spent` says so, nothing more is tried.
+  Shrinker(Draft draft, Generator& generator, Test test, std::function<bool()> spent)
+      : draft_(std::move(draft)), generator_(generator), test_(std::move(test)), spent_(std::move(spent)) {}
 
   // Removes packets and items. Fixes the values of the rest first, where that makes no difference.
   void cut();
@@ -44,6 +44,7 @@ class Shrinker {
   Draft draft_;
   Generator& generator_;
   Test test_;
+  std::function<bool()> spent_;
   Rng rng_;
   unsigned chances_ = 0;
 };

@@ -67,9 +67,10 @@ class Distiller {
     if (needed.count() == 0) entry = {};
     if (const Draft* draft = std::get_if<Draft>(&entry.job); draft != nullptr && !draft->packets.empty()) {
       const u64 limit = spent_ + kEffort * entry.cycles;
-      Shrinker shrinker(*draft, loader_.generator(), [&](const Draft& candidate) {
-        return spent_ < limit && replace(entry, candidate, needed, entry.cycles);
-      });
+      Shrinker shrinker(
+          *draft, loader_.generator(),
+          [&](const Draft& candidate) { return replace(entry, candidate, needed, entry.cycles); },
+          [&] { return spent_ >= limit; });
       shrinker.cut();
       shrinker.calm();
     }

@@ -68,7 +68,8 @@ Finding Triage::examine(const Draft& draft, const Failure& failure, bool alone) 
            (again.symptom == failure.symptom && again.symptom == Failure::kWrongOperand);
   });
   Draft start = alone ? lone_draft(profile, draft.setting, failure.culprit) : draft;
-  Shrinker shrinker(alone && fails(start) ? start : draft, loader_.generator(), fails);
+  Shrinker shrinker(alone && fails(start) ? start : draft, loader_.generator(), fails,
+                    [this] { return effort_left_ == 0; });
   if (alone) {
     finding.signature =
         lone_signature(profile, failure, [&](const Pin& pin) { return fails_alone(draft.setting, pin, failure); });

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "check/used_bits.hpp"
 
 namespace rvscout {
 namespace {
@@ -162,13 +163,14 @@ Session::Verdict Session::start() {
   return Verdict::running;
 }
 
-Session::Verdict Session::retire(Retirement retirement, const Retirement& unknown) {
+Session::Verdict Session::retire(Retirement retirement, Retirement unknown) {
   Parts& own = running();
   Checker& checker = own.referee.checker();
   if (checker.ended() || checker.failure()) return verdict();
   for (std::size_t i = 0; i < kFieldCount; ++i) {
     retirement.values[i] &= omitted_.has(static_cast<Field>(i)) ? 0 : ~unknown.values[i];
   }
+  if (unknown[Field::rd_wdata] != 0) unknown[Field::rd_wdata] &= ~open_result(checker, retirement[Field::pc_rdata]);
   retirement.cycle = cycle();
   retirement.fetch_waits = own.environment.fetch_waits();
   own.referee.retire(retirement);

@@ -29,7 +29,7 @@ class Session {
   [[nodiscard]] const Profile& profile() const { return target_.profile; }
 
   Verdict start();
-  Verdict retire(Retirement retirement, const Retirement& unknown);
+  Verdict retire(Retirement retirement, Retirement unknown);
   Verdict set_lines(u32 lines);
   Verdict fail(const std::string& title);
   Verdict tick();

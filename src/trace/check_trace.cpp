@@ -1,6 +1,7 @@
 #include "trace/check_trace.hpp"
 
 #include "check/describe.hpp"
+#include "check/used_bits.hpp"
 
 namespace rvscout {
 namespace {
@@ -66,7 +67,10 @@ class TraceCheck {
     text_ = record.text;
     if (verdict_.compared == 0 && skips_boot_rom(record)) return;
     if (traits_.has_cycles) cycle_ = record.values.cycle;
-    if (record.unknown) return fail_unknown(checker_, kFieldNames.at(index_of(*record.unknown)), cycle_);
+    const u64 open = record.unknown == Field::rd_wdata ? open_result(checker_, record.pc()) : 0;
+    if (record.unknown && (open == 0 || (record.unknown_bits & ~open) != 0)) {
+      return fail_unknown(checker_, kFieldNames.at(index_of(*record.unknown)), cycle_);
+    }
     if (record.pc() != checker_.hart().pc()) catch_up(record.pc());
     if (checker_.failure() || checker_.ended()) return;
     ++verdict_.compared;

@@ -39,7 +39,8 @@ class RvfiTrace final : public TraceReader {
     record.text = reader_.lines().text();
     for (std::size_t i = 0; event_.has_unknown && i < kFieldCount && !record.unknown; ++i) {
       const auto field = static_cast<Field>(i);
-      if ((event_.unknown.at(i).bits & used_bits(field, use_of(record))) != 0) record.unknown = field;
+      if ((event_.unknown.at(i).bits & used_bits(field, use_of(record))) != 0)
+        known({0, event_.unknown.at(i)}, field, record);
     }
   }
 

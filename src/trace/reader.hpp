@@ -53,7 +53,10 @@ class TraceReader {
 
   // Notes a value that a four-state simulator may have printed.
   static u64 known(const Number& number, Field field, Record& record) {
-    if (number.unknown.bits != 0 && !record.unknown) record.unknown = field;
+    if (number.unknown.bits != 0 && !record.unknown) {
+      record.unknown = field;
+      record.unknown_bits = number.unknown.bits & ~number.unknown.partly;
+    }
     return number.value;
   }
 

@@ -21,6 +21,7 @@ struct Record {
   Retirement values;             // zero where the record says nothing
   FieldSet has;                  // what it does say
   std::optional<Field> unknown;  // a field that the instruction uses, and that holds X or Z
+  u64 unknown_bits = 0;          // of that field, leaving out digits that are only partly so
   bool expanded = false;         // a compressed instruction would show as its 32-bit equivalent
   u8 csr_count = 0;
   u64 other_writes = 0;  // a hash of the writes to floating-point registers, and to a second integer one

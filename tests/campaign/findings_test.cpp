@@ -87,7 +87,8 @@ TEST(Shrinker, EveryCandidateIsAProgramThatEnds) {
       EXPECT_EQ(exit_code(program, hart), 0) << seed;
       return rng.one_in(3);
     };
-    Shrinker shrinker(generator.drafter().program([&] { return Recipe::swarm(rng); }, rng), generator, ends);
+    Shrinker shrinker(generator.drafter().program([&] { return Recipe::swarm(rng); }, rng), generator, ends,
+                      [] { return false; });
     shrinker.cut();
     shrinker.shorten_values();
     shrinker.make_plain(ends);

@@ -59,6 +59,23 @@ TEST(TraceCheck, FailsWhatTheTraceShowsToBeWrong) {
   EXPECT_THAT(check_text(replaced(ibex_log, "x12=", "x14=")).failure.value_or(Failure{}).detail, HasSubstr("t:6\n"));
 }
 
+TEST(TraceCheck, ACsrThatResetLeavesOpenMayReadAsUnknown) {
+  const Profile profile(CoreOptions{.isa = Isa::parse("rv32imc_zicsr"), .machine_mode = true});
+  const auto title = [&](u32 csr_read) {
+    Program program{.entry = 0x80000000, .ending = Ending::ecall};
+    for (u64 at = 0; const u32 bits : {csr_read, 0x00000513U, 0x73U})
+      program.add(program.entry + 4 * at++, bits, 4, Content::body);
+    const std::string text =
+        "rvfi 1 pc_rdata rd_addr rd_wdata\nr 1 0 80000000 b xxxxxxxx\nr 2 0 80000004 a 0\nr 3 0 80000008 0 0\nend 4 "
+        "tohost\n";
+    const auto reader = read_trace(text, "t");
+    Checker checker(profile, checked_fields(reader->traits()));
+    return check_trace(checker, program, *reader).failure.value_or(Failure{}).title;
+  };
+  EXPECT_EQ(title(0x340025f3), "");                     // mscratch
+  EXPECT_EQ(title(0x300025f3), "rd_wdata is unknown");  // mstatus
+}
+
 TEST(TraceCheck, NeverPassesATraceThatStopsEarly) {
   for (const std::string& text : every_log) {
     const std::size_t needed = text == rvfi_log ? text.find("end") : text == csv_log ? text.size() - 1 : text.size();
