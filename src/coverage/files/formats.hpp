@@ -6,12 +6,12 @@
 
 namespace rvscout {
 
-void read_verilator(Lines lines, Table& table);
-void read_lcov(Lines lines, Table& table);
-void read_imc_summary(Lines lines, Table& table);
-void read_imc_detail(Lines lines, Table& table);
-void read_urg(Lines lines, Table& table);
-void read_questa(Lines lines, Table& table);
+void read_verilator(ReportLines lines, Table& table);
+void read_lcov(ReportLines lines, Table& table);
+void read_imc_summary(ReportLines lines, Table& table);
+void read_imc_detail(ReportLines lines, Table& table);
+void read_urg(ReportLines lines, Table& table);
+void read_questa(ReportLines lines, Table& table);
 
 bool is_imc_summary_header(std::string_view line);
 bool is_imc_detail_title(std::string_view line);

@@ -24,7 +24,7 @@ enum KindNumber { kBlock, kBranch, kStatement, kExpression, kToggle, kState, kTr
 
 class ImcReader {
  public:
-  ImcReader(const Lines& lines, Table& table) : lines_(lines), table_(table) {}
+  ImcReader(const ReportLines& lines, Table& table) : lines_(lines), table_(table) {}
 
   void read() {
     for (std::string_view line; lines_.next(line);) {
@@ -218,7 +218,7 @@ class ImcReader {
     }
   }
 
-  Lines lines_;
+  ReportLines lines_;
   Table& table_;
   std::map<std::string_view, std::string_view> bases_;  // by metric
   bool has_all_metrics_ = false;                        // each then has a title, even with no points
@@ -241,6 +241,6 @@ bool is_imc_detail_title(std::string_view line) {
   return line.ends_with(" Based") && mentions(line, " Detail Report, ");
 }
 
-void read_imc_detail(Lines lines, Table& table) { ImcReader(lines, table).read(); }
+void read_imc_detail(ReportLines lines, Table& table) { ImcReader(lines, table).read(); }
 
 }  // namespace rvscout

@@ -45,8 +45,8 @@ void add_cell(Column& column, const Ratio& ratio, std::string_view instance) {
 }
 
 // Cells overflow their columns, so they are told apart by their form.
-void read_cells(const Lines& lines, std::string_view line, std::vector<Column>& columns, std::string_view instance,
-                bool counts) {
+void read_cells(const ReportLines& lines, std::string_view line, std::vector<Column>& columns,
+                std::string_view instance, bool counts) {
   constexpr std::string_view kForm = "a cell for each column, as in n/a or 50.00% (1/2)";
   for (Column& column : columns) {
     const std::string_view word = take_word(line);
@@ -64,7 +64,7 @@ void read_cells(const Lines& lines, std::string_view line, std::vector<Column>& 
   }
 }
 
-void read_rows(Lines& lines, std::vector<Column>& columns, const Table& table) {
+void read_rows(ReportLines& lines, std::vector<Column>& columns, const Table& table) {
   std::string path;
   std::vector<std::size_t> ends;  // of each level of the path
   for (std::string_view line; lines.next(line);) {
@@ -113,7 +113,7 @@ bool is_imc_summary_header(std::string_view line) {
   return take_word(line) == "name" && (mentions(line, " Covered") || mentions(line, " Average"));
 }
 
-void read_imc_summary(Lines lines, Table& table) {
+void read_imc_summary(ReportLines lines, Table& table) {
   std::vector<std::vector<Column>> reports;
   for (std::string_view line; lines.next(line);) {
     if (is_imc_summary_header(line)) read_rows(lines, reports.emplace_back(read_header(line)), table);

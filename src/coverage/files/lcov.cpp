@@ -6,7 +6,7 @@ namespace {
 
 class LcovReader {
  public:
-  LcovReader(const Lines& lines, Table& table, bool keeps_rows)
+  LcovReader(const ReportLines& lines, Table& table, bool keeps_rows)
       : lines_(lines), table_(table), keeps_rows_(keeps_rows) {}
 
   // Whether it got to the end. Without rows it stops at a file that comes again, which needs them.
@@ -124,7 +124,7 @@ class LcovReader {
     rows.clear_rows();
   }
 
-  Lines lines_;
+  ReportLines lines_;
   Table& table_;
   bool keeps_rows_;
   bool needs_rows_ = false;
@@ -138,7 +138,7 @@ class LcovReader {
 
 }  // namespace
 
-void read_lcov(Lines lines, Table& table) {
+void read_lcov(ReportLines lines, Table& table) {
   if (LcovReader(lines, table, table.options.names).read()) return;
   for (Section& section : table.sections) section.clear_rows();
   LcovReader(lines, table, true).read();

@@ -84,10 +84,10 @@ inline std::optional<Ratio> ratio_in(std::string_view text) {
 // A bin that falls short of its goal is not covered.
 inline u64 bin_count(u64 hits, u64 at_least) { return hits >= at_least ? hits : 0; }
 
-class Lines {
+class ReportLines {
  public:
   // Both must outlive it.
-  Lines(std::string_view text, const std::string& source) : rest_(text), source_(source) {}
+  ReportLines(std::string_view text, const std::string& source) : rest_(text), source_(source) {}
 
   // Without the white space at its end.
   bool next(std::string_view& line) {

@@ -150,7 +150,7 @@ class QuestaReader {
 
 }  // namespace
 
-void read_questa(Lines lines, Table& table) {
+void read_questa(ReportLines lines, Table& table) {
   const u64 titles = count_reports(lines.rest());
   const u64 chosen = table.choose_report(std::max<u64>(titles, 1));
   if (chosen > table.reports) return;

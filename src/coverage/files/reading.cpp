@@ -11,7 +11,7 @@ namespace {
 
 struct Format {
   const char* name;
-  void (*read)(Lines, Table&);
+  void (*read)(ReportLines, Table&);
 };
 
 // The format that this line belongs to, if it can belong to only one.
@@ -32,7 +32,7 @@ std::optional<Format> format_of(std::string_view line, std::string_view rest) {
 }
 
 // Reports often follow a banner, or the tool's log.
-Format recognise(Lines lines, const std::string& source) {
+Format recognise(ReportLines lines, const std::string& source) {
   if (trimmed(lines.rest()).empty()) throw InputError("{}: no data: the file is empty", source);
   if (!mentions(lines.rest(), "\n") && mentions(trimmed(lines.rest()), "\r")) {
     throw InputError("{}: its lines end in CR alone, but must end in LF or CRLF", source);
@@ -47,7 +47,7 @@ Format recognise(Lines lines, const std::string& source) {
 
 Table parse_table(std::string_view text, const std::string& source, const ReadOptions& options) {
   take_prefix(text, "\xef\xbb\xbf");
-  const Lines lines(text, source);
+  const ReportLines lines(text, source);
   const Format format = recognise(lines, source);
   Table table(source, options, text.size());
   table.format = format.name;

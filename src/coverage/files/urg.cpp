@@ -18,7 +18,7 @@ std::string_view plain_name(std::string_view name) {
   return name.substr(0, name.size() - (name.ends_with("(X)") || name.ends_with("(x)") ? 3 : 0));
 }
 
-void read_scores(const Lines& lines, std::string_view header, std::string_view row, Scores& scores) {
+void read_scores(const ReportLines& lines, std::string_view header, std::string_view row, Scores& scores) {
   scores.percents.clear();
   scores.ratios.clear();
   for (std::string_view column = take_word(header); !column.empty() && column != "NAME"; column = take_word(header)) {
@@ -51,7 +51,7 @@ std::string kind_of_column(std::string_view column) {
 
 class UrgReader {
  public:
-  UrgReader(const Lines& lines, Table& table) : lines_(lines), table_(table) {}
+  UrgReader(const ReportLines& lines, Table& table) : lines_(lines), table_(table) {}
 
   void read() {
     for (std::string_view line; lines_.next(line);) {
@@ -134,7 +134,7 @@ class UrgReader {
   }
 
   void skip_instance_metric(std::string_view metric, std::string_view instance) {
-    Lines start = lines_;
+    ReportLines start = lines_;
     for (std::string_view line; next_in_part(lines_, line);) {
     }
     if (!lines_.at_end()) return;
@@ -175,14 +175,14 @@ class UrgReader {
     for (const auto& [column, ratio] : scores_.ratios) table_.summary[kind_of_column(column)] = ratio;
   }
 
-  Lines lines_;
+  ReportLines lines_;
   Table& table_;
   Owner module_;
   Scores scores_;
   std::set<std::string> promised_;
   bool has_scores_ = false;
   bool has_module_assertions_ = false;
-  std::optional<Lines> assertions_;
+  std::optional<ReportLines> assertions_;
 };
 
 }  // namespace
@@ -197,19 +197,19 @@ bool is_urg_title(std::string_view line) {
          line.starts_with("Hierarchical coverage data") || line == "Assertions by Category";
 }
 
-bool next_in_part(Lines& lines, std::string_view& line) {
+bool next_in_part(ReportLines& lines, std::string_view& line) {
   if (!lines.next(line)) return false;
   if (!is_urg_title(line)) return true;
   lines.unread();
   return false;
 }
 
-void require_whole(const Lines& lines, const Table& table, const Section& section) {
+void require_whole(const ReportLines& lines, const Table& table, const Section& section) {
   if (!lines.at_end()) return;
   if (!section.stated) lines.expected("the totals of this part");
   if (section.listed.total < section.total().total) table.cut_off(section);
 }
 
-void read_urg(Lines lines, Table& table) { UrgReader(lines, table).read(); }
+void read_urg(ReportLines lines, Table& table) { UrgReader(lines, table).read(); }
 
 }  // namespace rvscout

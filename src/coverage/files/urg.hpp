@@ -6,15 +6,15 @@
 namespace rvscout {
 
 // The next line, unless it is a title.
-bool next_in_part(Lines& lines, std::string_view& line);
+bool next_in_part(ReportLines& lines, std::string_view& line);
 
 // `metric` is as in the title "Cond Coverage for Module : alu".
-void read_urg_metric(std::string_view metric, Lines& lines, Table& table, const Owner& owner);
-void read_urg_group(std::string_view name, Lines& lines, Table& table);
+void read_urg_metric(std::string_view metric, ReportLines& lines, Table& table, const Owner& owner);
+void read_urg_group(std::string_view name, ReportLines& lines, Table& table);
 // The whole of asserts.txt, or one module's assertions.
-void read_urg_assertions(Lines& lines, Table& table, const Owner& owner);
+void read_urg_assertions(ReportLines& lines, Table& table, const Owner& owner);
 
 // Throws InputError if the file ends here, and the section lacks rows.
-void require_whole(const Lines& lines, const Table& table, const Section& section);
+void require_whole(const ReportLines& lines, const Table& table, const Section& section);
 
 }  // namespace rvscout

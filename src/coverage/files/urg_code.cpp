@@ -26,7 +26,7 @@ std::optional<u64> status_of(std::string_view row) {
 }
 
 // As in "19   2/3   source". Which two of the three ran is not said, so they are taken as the first.
-void read_lines(Lines& lines, Table& table, Section& section) {
+void read_lines(ReportLines& lines, Table& table, Section& section) {
   constexpr std::size_t kSourceColumn = 24;
   for (std::string_view line; next_in_part(lines, line);) {
     if (line.empty() || read_total(line, "TOTAL", table, section) || !is_digit(line[0])) continue;
@@ -43,7 +43,7 @@ void read_lines(Lines& lines, Table& table, Section& section) {
 }
 
 // The rows below a header that ends in "Status", each named for its place.
-void read_statuses(Lines& lines, Table& table, Section& section, u32 at, u64 number) {
+void read_statuses(ReportLines& lines, Table& table, Section& section, u32 at, u64 number) {
   const std::string prefix = table.options.names ? fmt::format("{} table {} row ", at, number) : "";
   u64 row = 0;
   for (std::string_view line; next_in_part(lines, line) && !line.empty();) {
@@ -54,7 +54,7 @@ void read_statuses(Lines& lines, Table& table, Section& section, u32 at, u64 num
 
 bool is_status_header(std::string_view line) { return line.starts_with('-') && mentions(line, " Status"); }
 
-void read_conditions(Lines& lines, Table& table, Section& section) {
+void read_conditions(ReportLines& lines, Table& table, Section& section) {
   u32 at = 0;
   u64 number = 0;
   for (std::string_view line; next_in_part(lines, line);) {
@@ -68,7 +68,7 @@ void read_conditions(Lines& lines, Table& table, Section& section) {
 }
 
 // A summary has the line of each statement that branches. A table for each follows its source.
-void read_branches(Lines& lines, Table& table, Section& section) {
+void read_branches(ReportLines& lines, Table& table, Section& section) {
   std::vector<u32> starts;
   std::size_t next = 0;
   u64 number = 0;
@@ -87,7 +87,7 @@ void read_branches(Lines& lines, Table& table, Section& section) {
 }
 
 // A signal, and whether it toggled at all, fell and rose. Each of the last two may name tests.
-void read_toggles(Lines& lines, Table& table, Section& section) {
+void read_toggles(ReportLines& lines, Table& table, Section& section) {
   for (std::string_view line; next_in_part(lines, line);) {
     if (line.empty() || line.starts_with("Other bits") || read_total(line, "Total Bits", table, section)) continue;
     const std::string_view signal = take_word(line);
@@ -101,7 +101,7 @@ void read_toggles(Lines& lines, Table& table, Section& section) {
   }
 }
 
-void read_fsms(Lines& lines, Table& table, const Owner& owner) {
+void read_fsms(ReportLines& lines, Table& table, const Owner& owner) {
   Section& states = table.section("fsm_state", owner);
   Section& transitions = table.section("fsm_transition", owner);
   std::string_view machine;
@@ -125,8 +125,8 @@ void read_fsms(Lines& lines, Table& table, const Owner& owner) {
 
 }  // namespace
 
-void read_urg_metric(std::string_view metric, Lines& lines, Table& table, const Owner& owner) {
-  const auto read = [&](std::string_view kind, void (*read_rows)(Lines&, Table&, Section&)) {
+void read_urg_metric(std::string_view metric, ReportLines& lines, Table& table, const Owner& owner) {
+  const auto read = [&](std::string_view kind, void (*read_rows)(ReportLines&, Table&, Section&)) {
     Section& section = table.section(kind, owner);
     read_rows(lines, table, section);
     require_whole(lines, table, section);

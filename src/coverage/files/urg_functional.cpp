@@ -20,7 +20,7 @@ void take_last_numbers(std::string_view& row, std::vector<u64>& numbers) {
 }
 
 // Uncovered bins are in brackets. A row that stands for several has no count, and is left unlisted.
-void read_bins(std::string_view header, Lines& lines, Table& table, Section& section, std::string_view item) {
+void read_bins(std::string_view header, ReportLines& lines, Table& table, Section& section, std::string_view item) {
   std::size_t names = 0;
   while (!header.empty() && take_word(header) != "COUNT") ++names;
   std::string label;
@@ -56,7 +56,7 @@ std::optional<std::size_t> assertion_kind(std::string_view line) {
 }
 
 // In asserts.txt. Its total includes what is excluded.
-void read_assertion_summary(Lines& lines, Table& table, Section& section) {
+void read_assertion_summary(ReportLines& lines, Table& table, Section& section) {
   Ratio ratio;
   for (std::string_view line; next_in_part(lines, line) && !line.empty();) {
     if (take_prefix(line, "Total Number")) ratio.total = take_number(line).value_or(0);
@@ -81,7 +81,7 @@ bool read_assertion_total(std::string_view line, Table& table, Section& section)
 
 }  // namespace
 
-void read_urg_group(std::string_view name, Lines& lines, Table& table) {
+void read_urg_group(std::string_view name, ReportLines& lines, Table& table) {
   Section& section = table.section("covergroup", {std::string(name)});
   std::string_view item;
   u64 items = 0;
@@ -112,7 +112,7 @@ void read_urg_group(std::string_view name, Lines& lines, Table& table) {
   if (items < promised || section.listed.covered < section.total().covered) table.cut_off(section);
 }
 
-void read_urg_assertions(Lines& lines, Table& table, const Owner& owner) {
+void read_urg_assertions(ReportLines& lines, Table& table, const Owner& owner) {
   std::array<Section*, kAssertionKinds.size()> sections{};
   for (std::size_t i = 0; i < sections.size(); ++i) sections[i] = &table.section(kAssertionKinds[i], owner);
   Section* list = nullptr;

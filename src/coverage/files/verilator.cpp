@@ -35,7 +35,7 @@ void add_entries(Entries entries, Table& table, Section& section) {
 
 }  // namespace
 
-void read_verilator(Lines lines, Table& table) {
+void read_verilator(ReportLines lines, Table& table) {
   std::unordered_map<const Section*, Entries> by_section;
   const Section* section = nullptr;
   Entries* entries = nullptr;
