@@ -25,7 +25,10 @@ bool produce(Binding& b, const Op& op, u8 rd, u64 value) {
     if (!solution) return false;
     use_solution(b, instruction, *solution);
   } else if (op.cls == Class::csr) {
-    if (b.hart.mode() != Mode::machine || b.profile.find_csr(csr::mscratch)->use != CsrUse::write) return false;
+    const CsrSpec* scratch = b.profile.find_csr(csr::mscratch);
+    const bool holds_any_value = scratch != nullptr && scratch->use == CsrUse::write && !scratch->from_core &&
+                                 scratch->writable == b.profile.isa.mask();
+    if (b.hart.mode() != Mode::machine || !holds_any_value) return false;
     write_csr(b, b.basics.csrrw, csr::mscratch, value);
     instruction.imm = csr::mscratch;
   } else if (op.bytes != 0) {

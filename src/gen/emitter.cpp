@@ -88,7 +88,9 @@ const Step& Emitter::step() {
 
 bool Emitter::try_run() {
   constexpr u64 kLongestDetour = 10'000'000;
-  for (u64 count = 0; hart.pc() != cursor() && count < kLongestDetour; ++count) step();
+  // Code that has gone astray mostly traps over and over, which ends the wait much sooner.
+  constexpr u64 kCostOfTrap = 1000;
+  for (u64 count = 0; hart.pc() != cursor() && count < kLongestDetour;) count += step().trap ? kCostOfTrap : 1;
   return hart.pc() == cursor();
 }
 

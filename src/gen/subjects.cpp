@@ -48,7 +48,7 @@ Subjects::Subjects(const Profile& profile, const Constraints& constraints)
     if (op.cls == Class::csr && std::ranges::count(constraints.banned_ops, op.name) == 0) csr_ops_.push_back(&op);
   }
   for (const CsrSpec& spec : profile.csrs()) {
-    if (spec.use == CsrUse::none) continue;
+    if (spec.use == CsrUse::none || (csr::needs_debug_mode(spec.number) && !profile.traps_illegal())) continue;
     all_csrs_.push_back(spec.number);
     if (spec.writable != 0 || spec.from_core || spec.unknown != 0) live_csrs_.push_back(spec.number);
   }

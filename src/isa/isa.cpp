@@ -38,7 +38,7 @@ constexpr std::array<Named, 17> kExtensions{{
 }};
 
 // Standard extensions that we recognise but do not model. Any other `z` name is taken for a typo.
-constexpr std::string_view kUnmodelled =
+constexpr const char* kUnmodelled =
     "[fdqvhnps]|[sx][a-z0-9]+|z[fdhkv][a-z0-9]*|zbk[bcx]|zc(e|f|d|mp|mt|mop|lsd)|"
     "zi(cbo[mpz]|hint(pause|ntl)|mop|lsd|cfi(lp|ss)|cc[a-z]+|c64b)|za(cas|bha|wrs|lasr|64rs|128rs)|ztso";
 
@@ -55,7 +55,7 @@ void add_extension(Isa& isa, const std::string& name, std::string_view text) {
     isa.extensions.add(found->implies);
   } else if (name == "u") {
     throw InputError("ISA string `{}`: user mode is not an extension; set `user_mode = true` in [core]", text);
-  } else if (std::regex_match(name, std::regex(std::string(kUnmodelled)))) {
+  } else if (static const std::regex unmodelled(kUnmodelled); std::regex_match(name, unmodelled)) {
     if (std::ranges::count(isa.untested, name) == 0) isa.untested.push_back(name);
   } else {
     std::vector<std::string> known(kExtensions.size());
@@ -67,7 +67,8 @@ void add_extension(Isa& isa, const std::string& name, std::string_view text) {
 
 // Removes a trailing version such as "2" or "2p1".
 std::string without_version(const std::string& name) {
-  return std::regex_replace(name, std::regex("[0-9]+(p[0-9]+)?$"), "");
+  static const std::regex version("[0-9]+(p[0-9]+)?$");
+  return std::regex_replace(name, version, "");
 }
 
 }  // namespace
@@ -77,7 +78,8 @@ Isa Isa::parse(std::string_view text) {
   if (text.size() > kLongest) throw InputError("an ISA string has at most {} characters", kLongest);
   const std::string lower = lower_case(text);
   std::smatch match;
-  if (!std::regex_match(lower, match, std::regex("\\s*rv(32|64)([ieg])([0-9]+(p[0-9]+)?)?(\\w*)\\s*"))) {
+  static const std::regex whole(R"(\s*rv(32|64)([ieg])([0-9]+(p[0-9]+)?)?(\w*)\s*)");
+  if (!std::regex_match(lower, match, whole)) {
     throw InputError("ISA string `{}`: expected rv32 or rv64, then i, e or g, as in rv32imc_zicsr", text);
   }
   Isa isa;
@@ -85,7 +87,7 @@ Isa Isa::parse(std::string_view text) {
   isa.embedded = match[2] == "e";
   if (match[2] == "g") add_extension(isa, "g", text);
   const std::string rest = match[5];
-  const std::regex token("[zsx][a-z0-9]+|[^_]([0-9]+(p[0-9]+)?)?");
+  static const std::regex token("[zsx][a-z0-9]+|[^_]([0-9]+(p[0-9]+)?)?");
   for (std::sregex_iterator it(rest.begin(), rest.end(), token), end; it != end; ++it) {
     const std::string name = it->str();
     if (name == "su") {

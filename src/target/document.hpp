@@ -15,7 +15,10 @@ void merge(toml::table& base, toml::table& changes);
 
 // Whether the user means a file, and not something built in. A folder that happens to share a
 // built-in name does not hide it.
-inline bool names_file(const std::string& name) { return fs::is_regular_file(name) || name.ends_with(".toml"); }
+inline bool names_file(const std::string& name) {
+  std::error_code ignored;
+  return fs::is_regular_file(name, ignored) || name.ends_with(".toml");
+}
 
 // Of the built-in files in a folder, without their extensions.
 std::vector<std::string> embedded_names(std::string_view folder);

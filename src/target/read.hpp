@@ -8,13 +8,13 @@ namespace rvscout {
 
 // [ports], [[bus]], [trace] and [interrupts].
 // The trace's signals are added to `rtl` as probes.
-Ports read_ports(Section& file, Rtl& rtl);
+Ports read_ports(TomlSection& file, Rtl& rtl);
 // [core], [csr] and [[custom]].
-Profile read_profile(Section& file, const Ports& ports);
+Profile read_profile(TomlSection& file, const Ports& ports);
 // [waiver].
-std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set);
+std::vector<Waiver> read_waivers(TomlSection& file, const InstructionSet& set);
 // [[memory]] and [generator].
-Constraints read_constraints(Section& file, const Profile& profile);
+Constraints read_constraints(TomlSection& file, const Profile& profile);
 
 // Removes [simulator] from the file, and returns it with its template filled in. A `chosen` template
 // or file takes its place. None means the built-in Verilator.

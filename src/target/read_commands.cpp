@@ -45,7 +45,7 @@ std::vector<Commands::Command> read_stage(const std::optional<Entry>& entry, Sta
   return entry ? read_list(entry->list(), stage) : std::vector<Commands::Command>{};
 }
 
-std::vector<std::string> read_phrases(Section& section, std::string_view key) {
+std::vector<std::string> read_phrases(TomlSection& section, std::string_view key) {
   for (const Entry& entry : section.list(key)) {
     if (entry.text().empty()) entry.fail("empty text would match anything");
   }
@@ -81,7 +81,7 @@ std::optional<toml::table> take_simulator(toml::table& file, const std::string& 
 
 Commands read_commands(const toml::table& table, const std::string& source) {
   constexpr u64 kLongest = u64{30} * 24 * 3600;
-  Section section(Entry(table, "simulator"));
+  TomlSection section(Entry(table, "simulator"));
   Commands commands;
   const auto base = section.find("template");
   commands.build = read_stage(section.find("build"), Stage::build);

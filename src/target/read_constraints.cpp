@@ -8,7 +8,7 @@
 namespace rvscout {
 namespace {
 
-Region read_region(Section section, const Isa& isa) {
+Region read_region(TomlSection section, const Isa& isa) {
   // Physical addresses have at most 56 bits.
   const u64 space = bit(std::min(isa.xlen, 56U));
   Region region{section.require("base").number(0, space - 1)};
@@ -24,15 +24,17 @@ Region read_region(Section section, const Isa& isa) {
   return region;
 }
 
-std::vector<Region> read_memory(Section& file, const Profile& profile) {
+std::vector<Region> read_memory(TomlSection& file, const Profile& profile) {
   const auto listed = file.find("memory");
   if (!listed) {
     constexpr u64 kDefaultSize = u64{1} << 20;
-    return {{profile.reset_address, std::min(kDefaultSize - 1, profile.isa.mask() - profile.reset_address) + 1}};
+    // A region's end must be a 64-bit number.
+    const u64 last = std::max(profile.reset_address, std::min(profile.isa.mask(), ~u64{8}));
+    return {{profile.reset_address, std::min(kDefaultSize - 1, last - profile.reset_address) + 1}};
   }
   std::vector<Region> memory;
-  for (const Entry& entry : listed->list()) {
-    const Region region = read_region(Section(entry), profile.isa);
+  for (const Entry& entry : file.short_list("memory")) {
+    const Region region = read_region(TomlSection(entry), profile.isa);
     if (std::ranges::any_of(memory, [&](const Region& other) { return other.overlaps(region.base, region.size); })) {
       entry.fail("it overlaps an earlier region");
     }
@@ -52,7 +54,8 @@ std::vector<Region> without(const std::vector<Region>& memory, Region hole) {
   std::vector<Region> rest;
   for (const Region& region : memory) {
     const u64 below = std::clamp(align_down(hole.base, 8), region.base, region.end());
-    const u64 above = std::clamp(align_up(hole.end(), 8), region.base, region.end());
+    const u128 hole_end = (u128{hole.base} + hole.size + 7) / 8 * 8;
+    const u64 above = std::clamp<u128>(hole_end, region.base, region.end());
     if (below != region.base) rest.push_back({region.base, below - region.base, region.access});
     if (above != region.end()) rest.push_back({above, region.end() - above, region.access});
   }
@@ -86,7 +89,7 @@ void read_ban(const Entry& entry, const Profile& profile, Constraints& constrain
   }
 }
 
-u32 read_reserved_registers(Section& section, const Isa& isa) {
+u32 read_reserved_registers(TomlSection& section, const Isa& isa) {
   u32 reserved = 0;
   for (const Entry& entry : section.list("reserved_registers")) {
     const auto reg = parse_register(lower_case(entry.text()));
@@ -112,12 +115,13 @@ std::vector<u8> assemble_all(const InstructionSet& set, std::string_view text) {
 
 }  // namespace
 
-Constraints read_constraints(Section& file, const Profile& profile) {
+Constraints read_constraints(TomlSection& file, const Profile& profile) {
   Constraints constraints;
   constraints.memory = read_memory(file, profile);
   for (const Device& device : profile.devices) constraints.memory = without(constraints.memory, device.region);
-  Section section = file.table("generator");
-  Section weights = section.table("weights");
+  if (constraints.memory.empty()) file.require("device").fail("the devices leave no memory for programs");
+  TomlSection section = file.table("generator");
+  TomlSection weights = section.table("weights");
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
     if (const auto weight = weights.find(kind_name(kind)))
       constraints.weights.at(kind) = static_cast<float>(weight->real(0, 1e6));
@@ -125,7 +129,7 @@ Constraints read_constraints(Section& file, const Profile& profile) {
   weights.finish();
   for (const Entry& entry : section.list("ban")) read_ban(entry, profile, constraints);
   for (const auto& [name, waiver] : file.table("waiver").entries()) {
-    for (const Entry& entry : waiver.node().is_table() ? Section(waiver).list("ban") : std::vector<Entry>{})
+    for (const Entry& entry : waiver.node().is_table() ? TomlSection(waiver).list("ban") : std::vector<Entry>{})
       read_ban(entry, profile, constraints);
   }
   constraints.reserved_registers = read_reserved_registers(section, profile.isa);

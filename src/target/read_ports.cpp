@@ -25,7 +25,7 @@ Wire parse_wire(const std::string& text, const Entry& entry) {
 
 Wire read_wire(const Entry& entry) { return parse_wire(entry.text(), entry); }
 
-BusSpec read_bus(Section section) {
+BusSpec read_bus(TomlSection section) {
   BusSpec bus{static_cast<Protocol>(section.require("protocol").choice(kProtocolNames))};
   section.read("carries", bus.carries, kCarriesNames);
   section.read("least_waits", bus.least_waits, 0, 100);
@@ -47,13 +47,13 @@ Wire read_probe(const Entry& entry, Rtl& rtl) {
   return {Rtl::probe_name(rtl.probes.size() - 1), 0, 0, false, entry.place()};
 }
 
-TraceSpec read_trace(Section& file, Rtl& rtl) {
+TraceSpec read_trace(TomlSection& file, Rtl& rtl) {
   const auto entry = file.find("trace");
   if (!entry || (entry->node().is_boolean() && !entry->flag())) return {};
-  Section section(*entry);
+  TomlSection section(*entry);
   TraceSpec trace{.place = entry->place()};
-  for (const Entry& each : section.list("write")) {
-    Section port(each);
+  for (const Entry& each : section.short_list("write")) {
+    TomlSection port(each);
     trace.writes.push_back({read_probe(port.require("valid"), rtl), read_probe(port.require("address"), rtl),
                             read_probe(port.require("data"), rtl)});
     port.finish();
@@ -82,8 +82,8 @@ u8 parse_interrupt(std::string_view name, const Entry& entry) {
   entry.fail("an interrupt is named software, timer, external, nmi, halt, or local16 to local31");
 }
 
-Ports read_ports(Section& file, Rtl& rtl) {
-  Section section(file.require("ports"));
+Ports read_ports(TomlSection& file, Rtl& rtl) {
+  TomlSection section(file.require("ports"));
   Ports ports{{}, read_wire(section.require("reset"))};
   for (const Entry& entry : section.require("clock").list()) ports.clocks.push_back(read_wire(entry));
   section.read("random_start", ports.random_start);
@@ -95,7 +95,7 @@ Ports read_ports(Section& file, Rtl& rtl) {
   section.finish();
 
   const Entry buses = file.require("bus");
-  for (const Entry& entry : buses.list()) ports.buses.push_back(read_bus(Section(entry)));
+  for (const Entry& entry : buses.list()) ports.buses.push_back(read_bus(TomlSection(entry)));
   for (const Carries kind : {Carries::fetch, Carries::data}) {
     const auto serves = [&](const BusSpec& bus) { return bus.carries == kind || bus.carries == Carries::both; };
     if (std::ranges::count_if(ports.buses, serves) != 1) {

@@ -14,7 +14,7 @@ Encoding read_encoding(const Entry& entry) {
 }
 
 // The dots of the encoding say which operands it has.
-Op read_custom_op(Section section, const InstructionSet& standard) {
+Op read_custom_op(TomlSection section, const InstructionSet& standard) {
   using namespace formats;
   const Entry pattern = section.require("encoding");
   Op op;
@@ -40,7 +40,7 @@ Op read_custom_op(Section section, const InstructionSet& standard) {
   pattern.fail("expected 32 bits whose dots are whole fields: rd, rs1, and rs2 or an immediate");
 }
 
-std::vector<u8> read_priorities(Section& core, const Ports& ports) {
+std::vector<u8> read_priorities(TomlSection& core, const Ports& ports) {
   std::vector<u8> lines;
   const auto add = [&](u8 line) {
     if (line > kNmiLine && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0)
@@ -52,7 +52,7 @@ std::vector<u8> read_priorities(Section& core, const Ports& ports) {
   return lines;
 }
 
-u8 read_bus_errors(Section& core, const Ports& ports) {
+u8 read_bus_errors(TomlSection& core, const Ports& ports) {
   constexpr auto kNames = std::to_array<std::string_view>({"read", "write", "fetch"});
   u8 wired = 0;
   for (const BusSpec& bus : ports.buses) {
@@ -71,10 +71,10 @@ u8 read_bus_errors(Section& core, const Ports& ports) {
   return kinds;
 }
 
-void read_debug(Section& core, const Ports& ports, CoreOptions& options) {
+void read_debug(TomlSection& core, const Ports& ports, CoreOptions& options) {
   if (ports.interrupts.contains(kNmiLine)) options.nmi_cause = core.require("nmi_cause").number(16, 31);
   if (!ports.interrupts.contains(kHaltLine)) return;
-  Section debug(core.require("debug"));
+  TomlSection debug(core.require("debug"));
   options.debug = {debug.require("halt_address").number(0, options.isa.mask())};
   options.debug->exception_address = options.debug->halt_address;
   debug.read("exception_address", options.debug->exception_address, 0, options.isa.mask());
@@ -83,7 +83,7 @@ void read_debug(Section& core, const Ports& ports, CoreOptions& options) {
   options.isa.extensions.add(Ext::sdext);
 }
 
-CoreOptions read_options(Section& core, const Ports& ports) {
+CoreOptions read_options(TomlSection& core, const Ports& ports) {
   constexpr auto kMisalignedNames =
       std::to_array<std::string_view>({"unknown", "trap", "whole", "split", "split-both"});
   CoreOptions options;
@@ -105,7 +105,7 @@ CoreOptions read_options(Section& core, const Ports& ports) {
   if (const auto entry = core.find("pmp_grain")) options.pmp_grain = entry->power_of_two(4, 65536);
   if (const auto entry = core.find("error_granule")) options.error_granule = entry->power_of_two(4, 4096);
   for (const Entry& entry : core.list("avoid")) options.avoided.push_back(read_encoding(entry));
-  Section mtval = core.table("mtval");
+  TomlSection mtval = core.table("mtval");
   mtval.read("illegal", options.mtval.illegal);
   mtval.read("breakpoint", options.mtval.breakpoint);
   mtval.read("misaligned", options.mtval.misaligned);
@@ -117,8 +117,10 @@ CoreOptions read_options(Section& core, const Ports& ports) {
 
   if (options.reset_address % options.isa.alignment() != 0) core.require("reset_address").fail("it is misaligned");
   if (options.machine_mode && !options.isa.has(Ext::zicsr)) core.require("isa").fail("machine mode needs zicsr");
-  if (!options.machine_mode && (options.user_mode || options.pmp_entries != 0 || !options.interrupts.empty())) {
-    core.entry().fail("user mode, PMP and interrupts need machine mode, and so zicsr in `isa`");
+  const bool needs_traps =
+      options.user_mode || options.pmp_entries != 0 || !options.interrupts.empty() || options.debug;
+  if (!options.machine_mode && needs_traps) {
+    core.entry().fail("user mode, debug mode, PMP and interrupts need machine mode, and so zicsr in `isa`");
   }
   return options;
 }
@@ -136,7 +138,7 @@ std::vector<u16> csrs_named(const std::string& pattern, const Profile& profile, 
   return numbers;
 }
 
-CsrSpec read_csr(Section section, u16 number, const Profile& profile) {
+CsrSpec read_csr(TomlSection section, u16 number, const Profile& profile) {
   constexpr auto kUseNames = std::to_array<std::string_view>({"none", "read", "write"});
   const u64 all = profile.isa.mask();
   const CsrSpec* standard = profile.find_csr(number);
@@ -159,23 +161,24 @@ CsrSpec read_csr(Section section, u16 number, const Profile& profile) {
 
 }  // namespace
 
-Profile read_profile(Section& file, const Ports& ports) {
-  Section core(file.require("core"));
+Profile read_profile(TomlSection& file, const Ports& ports) {
+  TomlSection core(file.require("core"));
   CoreOptions options = read_options(core, ports);
-  for (const Entry& entry : file.list("custom")) {
-    options.custom_ops.push_back(read_custom_op(Section(entry), InstructionSet(options.isa, options.custom_ops)));
+  for (const Entry& entry : file.short_list("custom")) {
+    options.custom_ops.push_back(read_custom_op(TomlSection(entry), InstructionSet(options.isa, options.custom_ops)));
   }
-  for (const Entry& entry : file.list("device")) {
-    Section section(entry);
-    Device& device =
-        options.devices.emplace_back(Device{{section.require("base").number(), section.require("size").number(1)}});
+  for (const Entry& entry : file.short_list("device")) {
+    TomlSection section(entry);
+    const u64 base = section.require("base").number();
+    const u64 size = section.require("size").number(1, base == 0 ? ~u64{0} : -base);
+    Device& device = options.devices.emplace_back(Device{{base, size}});
     section.read("value", device.value, 0, 0xffffffff);
     section.finish();
   }
   Profile profile(options);
   for (const auto& [name, entry] : file.table("csr").entries()) {
     for (const u16 number : csrs_named(name, profile, entry))
-      profile.put_csr(read_csr(Section(entry), number, profile));
+      profile.put_csr(read_csr(TomlSection(entry), number, profile));
   }
   for (const Entry& entry : core.list("absent_csrs")) {
     for (const u16 number : csrs_named(entry.text(), profile, entry)) {

@@ -33,7 +33,7 @@ Condition read_condition(const Entry& entry) {
 
 }  // namespace
 
-std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set) {
+std::vector<Waiver> read_waivers(TomlSection& file, const InstructionSet& set) {
   std::vector<std::string_view> fields(kFieldNames.begin(), kFieldNames.end());
   fields.emplace_back(kInstructionCount);
   std::vector<std::string> names{"illegal"};
@@ -43,7 +43,7 @@ std::vector<Waiver> read_waivers(Section& file, const InstructionSet& set) {
   for (const auto& [name, entry] : file.table("waiver").entries()) {
     // A target that extends another can drop a waiver this way.
     if (entry.node().is_boolean() && !entry.flag()) continue;
-    Section section(entry);
+    TomlSection section(entry);
     Waiver& waiver = waivers.emplace_back(Waiver{name, section.require("reason").text()});
     if (section.find("ban")) {
       section.finish();

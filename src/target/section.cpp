@@ -60,22 +60,22 @@ std::vector<Entry> Entry::list() const {
   return elements;
 }
 
-Section::Section(const Entry& entry) : entry_(entry), table_(entry.node().as_table()) {
+TomlSection::TomlSection(const Entry& entry) : entry_(entry), table_(entry.node().as_table()) {
   if (table_ == nullptr) entry.fail("expected a table");
 }
 
-std::string Section::full_name(std::string_view key) const {
+std::string TomlSection::full_name(std::string_view key) const {
   return entry_.name().empty() ? std::string(key) : fmt::format("{}.{}", entry_.name(), key);
 }
 
-std::optional<Entry> Section::find(std::string_view key) {
+std::optional<Entry> TomlSection::find(std::string_view key) {
   known_.emplace_back(key);
   const toml::node* node = table_->get(key);
   if (node == nullptr) return std::nullopt;
   return Entry(*node, full_name(key));
 }
 
-Entry Section::require(std::string_view key) {
+Entry TomlSection::require(std::string_view key) {
   if (auto entry = find(key)) return *entry;
   for (const auto& [other, node] : *table_) {
     const bool known = std::ranges::count(known_, other.str()) != 0;
@@ -86,25 +86,32 @@ Entry Section::require(std::string_view key) {
   throw InputError("{}: `{}` is missing", entry_.place(), full_name(key));
 }
 
-std::vector<Entry> Section::list(std::string_view key) {
+std::vector<Entry> TomlSection::list(std::string_view key) {
   const auto entry = find(key);
   return entry ? entry->list() : std::vector<Entry>{};
 }
 
-std::vector<std::string> Section::texts(std::string_view key) {
+std::vector<Entry> TomlSection::short_list(std::string_view key) {
+  constexpr std::size_t kLongest = 256;
+  std::vector<Entry> entries = list(key);
+  if (entries.size() > kLongest) entries[kLongest].fail(fmt::format("there may be at most {}", kLongest));
+  return entries;
+}
+
+std::vector<std::string> TomlSection::texts(std::string_view key) {
   std::vector<std::string> values;
   for (const Entry& entry : list(key)) values.push_back(entry.text());
   return values;
 }
 
-Section Section::table(std::string_view key) {
+TomlSection TomlSection::table(std::string_view key) {
   static const toml::table empty;
   const auto entry = find(key);
   const bool dropped = entry && entry->node().is_boolean() && !entry->flag();
-  return entry && !dropped ? Section(*entry) : Section(Entry(entry_.node(), full_name(key)), empty);
+  return entry && !dropped ? TomlSection(*entry) : TomlSection(Entry(entry_.node(), full_name(key)), empty);
 }
 
-std::vector<std::pair<std::string, Entry>> Section::entries() {
+std::vector<std::pair<std::string, Entry>> TomlSection::entries() {
   std::vector<std::pair<std::string, Entry>> all;
   for (const auto& [key, node] : *table_) {
     known_.emplace_back(key.str());
@@ -113,7 +120,7 @@ std::vector<std::pair<std::string, Entry>> Section::entries() {
   return all;
 }
 
-void Section::finish() const {
+void TomlSection::finish() const {
   for (const auto& [key, node] : *table_) {
     if (std::ranges::count(known_, key.str()) != 0) continue;
     Entry(node, full_name(key.str())).fail("unknown key" + suggestion(key.str(), known_));

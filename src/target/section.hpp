@@ -51,17 +51,19 @@ class Entry {
   std::string name_;
 };
 
-class Section {
+class TomlSection {
  public:
   // Throws unless the entry is a table.
-  explicit Section(const Entry& entry);
+  explicit TomlSection(const Entry& entry);
 
   [[nodiscard]] std::optional<Entry> find(std::string_view key);
   [[nodiscard]] Entry require(std::string_view key);
   [[nodiscard]] std::vector<Entry> list(std::string_view key);
+  // For a list whose elements are each held against all the others.
+  [[nodiscard]] std::vector<Entry> short_list(std::string_view key);
   [[nodiscard]] std::vector<std::string> texts(std::string_view key);
   // An absent table, or `false` in its place, reads as an empty one.
-  [[nodiscard]] Section table(std::string_view key);
+  [[nodiscard]] TomlSection table(std::string_view key);
   // Every key, for tables whose keys the user chooses.
   [[nodiscard]] std::vector<std::pair<std::string, Entry>> entries();
 
@@ -83,7 +85,7 @@ class Section {
   [[nodiscard]] const Entry& entry() const { return entry_; }
 
  private:
-  Section(Entry entry, const toml::table& table) : entry_(std::move(entry)), table_(&table) {}
+  TomlSection(Entry entry, const toml::table& table) : entry_(std::move(entry)), table_(&table) {}
   [[nodiscard]] std::string full_name(std::string_view key) const;
 
   Entry entry_;

@@ -31,7 +31,8 @@ fs::path download(const Package& package) {
 
 fs::path obtain_sources(const Rtl& rtl) {
   if (!rtl.root.empty()) {
-    if (!fs::is_directory(rtl.root)) throw InputError("{}: no such folder", rtl.root.string());
+    if (std::error_code ignored; !fs::is_directory(rtl.root, ignored))
+      throw InputError("{}: no such folder", rtl.root.string());
     return rtl.root;
   }
   return rtl.package ? download(*rtl.package) : unpack_embedded("rtl/");

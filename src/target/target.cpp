@@ -36,7 +36,7 @@ std::string literal(const Entry& entry) {
                                          : fmt::format("{}'h{:x}", value >> 32 == 0 ? 32 : 64, value);
 }
 
-Rtl read_rtl(Section section, const fs::path& folder) {
+Rtl read_rtl(TomlSection section, const fs::path& folder) {
   Rtl rtl;
   rtl.top = section.require("top").text();
   for (const Entry& file : section.require("files").list()) rtl.files.push_back(file.text());
@@ -49,7 +49,7 @@ Rtl read_rtl(Section section, const fs::path& folder) {
   bool built_in = false;
   section.read("built_in", built_in);
   if (const auto entry = section.find("package")) {
-    Section package(*entry);
+    TomlSection package(*entry);
     rtl.package = {package.require("name").text(), package.require("version").text(), package.require("sha256").text(),
                    package.require("root").text()};
     package.finish();
@@ -60,10 +60,10 @@ Rtl read_rtl(Section section, const fs::path& folder) {
   return rtl;
 }
 
-std::vector<Selection> read_selections(Section& coverage, std::string_view key) {
+std::vector<Selection> read_selections(TomlSection& coverage, std::string_view key) {
   std::vector<Selection> selections;
   for (const Entry& entry : coverage.list(key)) {
-    Section section(entry);
+    TomlSection section(entry);
     selections.push_back(
         {section.texts("files"), section.texts("modules"), section.texts("points"), section.require("reason").text()});
     section.finish();
@@ -71,14 +71,14 @@ std::vector<Selection> read_selections(Section& coverage, std::string_view key) 
   return selections;
 }
 
-Scope read_scope(Section coverage) {
+Scope read_scope(TomlSection coverage) {
   Scope scope{read_selections(coverage, "include"), read_selections(coverage, "exclude")};
   coverage.read("design_only", scope.design_only);
   coverage.finish();
   return scope;
 }
 
-void read_ending(Section section, Target& target) {
+void read_ending(TomlSection section, Target& target) {
   constexpr auto kNames = std::to_array<std::string_view>({"tohost", "ecall", "signature"});
   if (const auto entry = section.find("ending")) target.ending = static_cast<Ending>(entry->choice(kNames));
   if (target.ending == Ending::signature) target.signature_address = section.require("signature_address").number();
@@ -94,11 +94,11 @@ void do_without_schedule(Target& target) {
 Target read_target(toml::table table, const std::string& name, const std::string& simulator) {
   table = with_base(std::move(table));
   const std::optional<toml::table> commands = take_simulator(table, simulator);
-  Section file(Entry(table, ""));
+  TomlSection file(Entry(table, ""));
   if (const auto format = file.find("format"); format && format->number() != kFormat) {
     format->fail(fmt::format("this version of rvscout reads format {}", kFormat));
   }
-  Rtl rtl = read_rtl(Section(file.require("rtl")), fs::absolute(name).parent_path());
+  Rtl rtl = read_rtl(TomlSection(file.require("rtl")), fs::absolute(name).parent_path());
   Ports ports = read_ports(file, rtl);
   Profile profile = read_profile(file, ports);
   Constraints constraints = read_constraints(file, profile);

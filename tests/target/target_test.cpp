@@ -33,6 +33,7 @@ TEST(TargetFile, ErrorsNameTheLineAndTheCause) {
       {"x = " + std::string(100'000, '['), "nested value depth"},
       {"x = '.' # .\x20" + std::string(50, '.'), "`x`: unknown key"},
       {fmt::format("x.{} = 1", fmt::join(std::string(500'000, 'x'), ".")), "at most 32 parts"},
+      {fmt::format("device = [{}]", fmt::join(Words(257, "{ base = 0, size = 4 }"), ",")), "at most 256"},
       {"format = 2", "reads format 1"},
       {"core = = 1", "a.toml:3"},
   };
