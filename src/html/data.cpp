@@ -101,7 +101,8 @@ std::vector<std::string> finding_texts(const fs::path& run, const Json& findings
   std::vector<std::string> texts;
   for (const Json& finding : findings) {
     const fs::path path = run / "findings" / fs::path(finding.value("dir", "")).filename() / "finding.txt";
-    const std::string text = fs::is_regular_file(path) ? read_file(path, kLargestFile) : "";
+    std::error_code ignored;
+    const std::string text = fs::is_regular_file(path, ignored) ? read_file(path, kLargestFile) : "";
     // The page gives the command itself, for wherever the folder is by then.
     texts.push_back(text.substr(0, text.rfind("\nTo run it again:")));
   }

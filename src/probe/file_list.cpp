@@ -58,12 +58,16 @@ std::vector<Word> words_of(const fs::path& list) {
   return words;
 }
 
-}  // namespace
-
-void read_file_list(const fs::path& list, const fs::path& base, Rtl& rtl, int depth) {
+// `total` counts the words of all lists. A few lists that each name the next twice make billions.
+void read_list(const fs::path& list, const fs::path& base, Rtl& rtl, int depth, u64& total) {
   constexpr int kDeepest = 32;
+  constexpr u64 kMostWords = 1'000'000;
   if (depth == kDeepest) throw InputError("{}: file lists nest more than {} deep", list.string(), kDeepest);
   const std::vector<Word> words = words_of(list);
+  total += words.size();
+  if (total > kMostWords) {
+    throw InputError("{}: the file lists have more than the limit of {}", list.string(), counted(kMostWords, "word"));
+  }
   const auto path_of = [&](std::string_view name) { return fs::absolute(base / name).lexically_normal(); };
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string option = word->text;
@@ -74,7 +78,7 @@ void read_file_list(const fs::path& list, const fs::path& base, Rtl& rtl, int de
     const auto values = [&] { return split(std::string_view(option).substr(option.find('+', 1)), "+"); };
     if (option == "-f" || option == "-F") {
       const fs::path inner = next();
-      read_file_list(inner, option == "-F" ? inner.parent_path() : fs::current_path(), rtl, depth + 1);
+      read_list(inner, option == "-F" ? inner.parent_path() : fs::current_path(), rtl, depth + 1, total);
     } else if (option == "-y") {
       rtl.include_dirs.push_back(next());
     } else if (option.starts_with("+incdir+")) {
@@ -92,10 +96,18 @@ void read_file_list(const fs::path& list, const fs::path& base, Rtl& rtl, int de
       if (option == "-timescale" || option == "-top") next();
     } else {
       const fs::path file = option == "-v" ? next() : path_of(option);
-      if (!fs::is_regular_file(file)) throw InputError("{}: there is no file {}", word->place, file.string());
+      if (std::error_code ignored; !fs::is_regular_file(file, ignored))
+        throw InputError("{}: there is no file {}", word->place, file.string());
       rtl.files.push_back(file);
     }
   }
+}
+
+}  // namespace
+
+void read_file_list(const fs::path& list, const fs::path& base, Rtl& rtl) {
+  u64 total = 0;
+  read_list(list, base, rtl, 0, total);
 }
 
 }  // namespace rvscout

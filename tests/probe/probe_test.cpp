@@ -90,9 +90,12 @@ TEST(FileList, IsReadAsSimulatorsReadIt) {
   EXPECT_EQ(rtl.files, (Words{scratch / "a.v", scratch / "ip/b c.v", scratch / "ip/lib.v"}));
   EXPECT_EQ(rtl.include_dirs, (Words{scratch / "x", scratch / "y", scratch / "ip"}));
   EXPECT_EQ(rtl.defines, (Words{"A", "B=2"}));
+  scratch.write("30.f", fmt::format("{}", fmt::join(Words(10'000, "-D"), " ")));
+  for (int i = 0; i < 30; ++i) scratch.write(fmt::format("{}.f", i), fmt::format("-F {0}.f -F {0}.f", i + 1));
   for (const auto& [text, message] : {std::pair{"\nabsent.v", "bad.f:2: there is no file"},
                                       {"$NOT_SET_ANYWHERE/a.v", "is not set"},
                                       {"-F bad.f", "nest more than"},
+                                      {"-F 0.f", "limit of 1,000,000 words"},
                                       {"-y", "needs a path"}}) {
     const std::string path = scratch.write("bad.f", text);
     EXPECT_THAT(refusal([&] { read_file_list(path, scratch / "", rtl); }), HasSubstr(message));
