@@ -16,7 +16,7 @@ struct Word {
 std::string with_variables(std::string text, const std::string& place) {
   static const std::regex variable(R"(\$\{(\w+)\}|\$\((\w+)\)|\$(\w+))");
   std::string done;
-  for (std::smatch match; std::regex_search(text, match, variable); text = match.suffix()) {
+  for (std::smatch match; mentions(text, "$") && std::regex_search(text, match, variable); text = match.suffix()) {
     const std::string name = match.str(1) + match.str(2) + match.str(3);
     const char* value = std::getenv(name.c_str());
     if (value == nullptr) throw InputError("{}: the variable {} is not set", place, name);

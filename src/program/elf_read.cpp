@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "base/error.hpp"
 #include "program/elf.hpp"
@@ -66,13 +67,16 @@ class Reader {
                  (header.p_flags & PF_X) != 0 ? Content::frame : Content::data);
   }
 
+  // Headers that all named the same bytes would have them read over and over.
   void read_section(Elf_Scn* section, std::size_t names) {
     GElf_Shdr header;
     require(gelf_getshdr(section, &header) != nullptr, "a section header is damaged");
     if (name_at(names, header.sh_name) == kScheduleSection) {
+      require(!std::exchange(has_schedule_, true), "it has two schedules");
       program_.schedule = parse_schedule(bytes_at(header.sh_offset, header.sh_size), path_.string());
     }
     if (header.sh_type != SHT_SYMTAB) return;
+    require(!std::exchange(has_symbols_, true), "it has two symbol tables");
     Elf_Data* table = elf_getdata(section, nullptr);
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(table, i, &symbol) != nullptr; ++i) {
@@ -86,6 +90,8 @@ class Reader {
   std::string file_;
   std::unique_ptr<Elf, decltype(&elf_end)> elf_{nullptr, elf_end};
   Program program_;
+  bool has_schedule_ = false;
+  bool has_symbols_ = false;
   bool has_tohost_ = false;
 };
 

@@ -200,5 +200,11 @@ TEST(CoverageFiles, DamagedFilesGiveASoundReadingOrARefusal) {
   EXPECT_GT(read, 1000U);
 }
 
+TEST(CoverageFiles, LongRangesOfLinesCountTowardsTheLimitOnMemory) {
+  std::string text;
+  for (u32 line = 1; line <= 400; ++line) text += dat_line("line", line, "block", "top", 1, "1-9999");
+  EXPECT_THAT(refusal([&] { parse_coverage(text, "a.dat"); }), HasSubstr("more than the limit"));
+}
+
 }  // namespace
 }  // namespace rvscout

@@ -16,7 +16,8 @@ class KeptInputs : public testing::TestWithParam<std::string> {};
 TEST_P(KeptInputs, AreAcceptedOrRefusedAsTheirNamesSay) {
   const Scratch scratch;
   unsigned accepted = 0;
-  for (const fs::path path : fs::directory_iterator(SOURCE_DIR "/tests/fuzz/inputs/" + GetParam())) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(SOURCE_DIR "/tests/fuzz/inputs/" + GetParam())) {
+    const fs::path& path = entry.path();
     SCOPED_TRACE(path);
     const auto refusal = fuzz::feed(fuzz::harnesses().at(GetParam()), read_file(path), scratch / "");
     EXPECT_THAT(path.filename(), testing::StartsWith(refusal ? "refused-" : "accepted-")) << refusal.value_or("");

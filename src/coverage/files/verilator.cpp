@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "coverage/files/formats.hpp"
+#include "coverage/files/source_lines.hpp"
 #include "coverage/verilator_file.hpp"
 
 namespace rvscout {
@@ -50,6 +51,11 @@ void read_verilator(ReportLines lines, Table& table) {
     if (section == nullptr || section->kind != key.kind || section->group != key.group()) {
       section = &table.section(key.kind, {std::string(key.group()), std::string(key.module), true});
       entries = &by_section[section];
+    }
+    // A few bytes can give a point thousands of lines, and converting takes memory for each.
+    if (table.options.names && key.lines.find('-') != std::string_view::npos) {
+      constexpr std::size_t kBytesALine = 100;
+      table.make_room(*section, 1, kBytesALine * lines_of(verilator_point(text)).size());
     }
     entries->emplace_back(Key{text, XXH3_64bits(text.data(), text.size())}, *count);
   }
