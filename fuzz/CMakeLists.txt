@@ -13,6 +13,6 @@ if(RVSCOUT_FUZZER)
   add_executable(rvscout_fuzz)
   target_link_libraries(rvscout_fuzz PRIVATE fuzz_main)
   target_link_options(rvscout_fuzz PRIVATE -fsanitize=fuzzer)
-  # Clang leaves the sanitizers' own functions for the program to supply.
-  target_link_options(capi PRIVATE LINKER:-z,undefs)
+  # The sanitizers' functions, `new` and `delete` among them, must come from the program that loads the library.
+  set_property(TARGET capi PROPERTY LINK_OPTIONS LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/capi/exports.map)
 endif()
