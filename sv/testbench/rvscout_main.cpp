@@ -2,6 +2,9 @@
 #include <cinttypes>
 #include <cstdio>
 #include <cstring>
+#include <fstream>
+#include <map>
+#include <string>
 
 #include "Vrvscout_tb.h"
 #include "verilated.h"
@@ -23,12 +26,47 @@ static void choose_start(VerilatedContext& context) {
   std::fclose(file);
 }
 
-int main(int argc, char** argv) {
-  VerilatedContext context;
+static void set_up(VerilatedContext& context, int argc, char** argv) {
   context.threads(1);
   context.commandArgs(argc, argv);
   context.fatalOnError(false);
   context.assertOn(false);
+}
+
+#if VM_COVERAGE
+using Counts = std::map<std::string, std::uint64_t>;
+constexpr const char* kCoverageFile = "coverage.dat";
+
+static void add_counts(VerilatedContext& context, bool with_toggles, Counts& counts) {
+  context.coveragep()->forcePerInstance(true);
+  context.coveragep()->write(kCoverageFile);
+  std::ifstream file(kCoverageFile);
+  for (std::string line; std::getline(file, line);) {
+    if (line.rfind("C '", 0) != 0 || (!with_toggles && line.find("\2v_toggle/") != std::string::npos)) continue;
+    counts[line.substr(0, line.rfind(' '))] += std::stoull(line.substr(line.rfind(' ')));
+  }
+}
+
+// Some blocks are counted only at time 0. Those counts come from a model that does not start random.
+static Counts first_counts(int argc, char** argv) {
+  VerilatedContext context;
+  set_up(context, argc, argv);
+  Vrvscout_tb top(&context);
+  top.eval();
+  Counts counts;
+  add_counts(context, false, counts);
+  std::remove(kCoverageFile);
+  return counts;
+}
+#endif
+
+int main(int argc, char** argv) {
+#if VM_COVERAGE
+  Counts counts = first_counts(argc, argv);
+  std::fflush(nullptr);
+#endif
+  VerilatedContext context;
+  set_up(context, argc, argv);
   choose_start(context);
   Vrvscout_tb top(&context);
   const auto advance = [&] {
@@ -47,8 +85,11 @@ int main(int argc, char** argv) {
   while (advance()) continue;
   top.final();
 #if VM_COVERAGE
-  context.coveragep()->forcePerInstance(true);
-  context.coveragep()->write("coverage.dat");
+  add_counts(context, true, counts);
+  std::ofstream file(kCoverageFile);
+  file << "# SystemC::Coverage-3\n";
+  for (const auto& point : counts) file << point.first << ' ' << point.second << '\n';
+  if (!file.flush()) return 1;
 #endif
   return context.gotError() ? 1 : 0;
 }

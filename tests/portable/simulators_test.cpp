@@ -21,6 +21,10 @@ void expect_as_built_in(const Scratch& scratch, const std::string& target, const
   for (const char* count : {"programs", "instructions", "cycles"}) {
     EXPECT_EQ(outside.summary[count], built_in.summary[count]) << count;
   }
+  // The two draw other random starts, which can matter to a few lines.
+  if (simulator == "icarus") return;
+  const double lines = built_in.summary["coverage"]["line"]["covered"];
+  EXPECT_NEAR(outside.summary["coverage"]["line"]["covered"].get<double>(), lines, lines / 50);
 }
 
 void copy_picorv32(const Scratch& scratch) {

@@ -23,7 +23,7 @@ TEST(Commands, TakeATraceInAnyFormatAndTheReportsPoints) {
     ASSERT_EQ(ran.status, 0) << format << ran.output;
     EXPECT_EQ(ran.summary["coverage"]["line"], (nlohmann::json{{"covered", 2}, {"total", 3}}));
     EXPECT_GT(ran.summary["coverage"]["functional"]["covered"], 100);
-    EXPECT_EQ(entries(scratch / "out/simulator/jobs"), 0);
+    EXPECT_FALSE(fs::exists(scratch / "out/simulator/jobs"));
   }
 }
 

@@ -14,6 +14,9 @@ class Keeper final : public Queue {
   ~Keeper() override {
     queue_.reset();
     forget_unclaimed(dir_);
+    // An error names the folder of its job. The others were only cut short.
+    std::error_code in_use;
+    if (std::uncaught_exceptions() == 0) fs::remove_all(dir_ / "jobs", in_use);
   }
 
   void submit(Job job) override { queue_->submit(std::move(job)); }
