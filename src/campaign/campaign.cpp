@@ -173,7 +173,7 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
 }
 
 Suite Campaign::distil(const Stored& run, const std::function<void(std::size_t, std::size_t)>& progress) {
-  return rvscout::distil(run.jobs(loader_), tally_, *simulator_, loader_, progress);
+  return rvscout::distil(run.jobs(loader_), target_, tally_, *simulator_, options_.jobs, progress);
 }
 
 Witnesses Campaign::witnesses() const {

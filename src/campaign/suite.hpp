@@ -13,7 +13,7 @@ struct Suite {
 
 // Runs the jobs, and then cuts each down to the points that it alone hits. `progress` hears how
 // many of how many are done.
-Suite distil(const std::vector<Job>& jobs, const Tally& tally, Simulator& simulator, JobLoader& loader,
-             const std::function<void(std::size_t, std::size_t)>& progress);
+Suite distil(const std::vector<Job>& jobs, const Target& target, const Tally& tally, Simulator& simulator,
+             unsigned workers, const std::function<void(std::size_t, std::size_t)>& progress);
 
 }  // namespace rvscout

@@ -42,6 +42,7 @@ struct SuiteArguments {
   TargetName target;
   std::string out;
   bool overwrite = false;
+  unsigned jobs = processor_count();
 };
 int suite_command(const SuiteArguments& arguments);
 

@@ -156,6 +156,7 @@ class CommandLine {
     app.add_flag("--overwrite", suite_.overwrite, "Replace the programs that the folder holds");
     app.add_option("--target", suite_.target.name, "Another target than the run's");
     add_target_options(app, suite_.target);
+    add_jobs(app, suite_.jobs);
     app.callback([this] { status_ = suite_command(suite_); });
   }
 

@@ -12,7 +12,7 @@ int suite_command(const SuiteArguments& arguments) {
   const Stored stored = read_store(run);
   const Target target = load_target(stored.target.changed_by(arguments.target));
   const fs::path out = arguments.out.empty() ? run / "suite" : fs::path(arguments.out);
-  Campaign campaign(target, {.simulator = {.dir = out / "simulator"}});
+  Campaign campaign(target, {.jobs = arguments.jobs, .simulator = {.dir = out / "simulator"}});
   const ProgramFolder folder(out, arguments.overwrite);
   const bool terminal = isatty(STDERR_FILENO) != 0;
   const Suite suite = campaign.distil(stored, [&](std::size_t done, std::size_t all) {

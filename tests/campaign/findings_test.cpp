@@ -96,6 +96,14 @@ TEST(Shrinker, EveryCandidateIsAProgramThatEnds) {
   }
 }
 
+TEST(Suite, IsTheSameForAnyNumberOfJobs) {
+  const Scratch scratch;
+  ASSERT_EQ(Ran(scratch, {"run", "--programs", "40"}).status, 0);
+  for (const char* jobs : {"1", "3"}) scratch.must({rvscout_path(), "suite", "out", "--jobs", jobs, "--out", jobs});
+  ASSERT_TRUE(fs::exists(scratch / "1/program_00001.elf"));
+  scratch.must({"diff", "-r", "1", "3"});
+}
+
 TEST(Suite, KeepsTheCoverageAndTheFindingsInFewCycles) {
   const Scratch scratch;
   const std::string target = plant(scratch, {"DivisionOverflows"});
