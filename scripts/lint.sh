@@ -4,6 +4,11 @@ set -euo pipefail
 
 git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+# Two classes of one name would silently share their inline members. sim/fast has a namespace of its own.
+if git grep -hoP '^(struct|class) \K\w+(?=[^;]*\{)' -- 'src/*.hpp' ':!src/sim/fast' | sort | uniq -d | grep .; then
+  echo "More than one header defines each of these classes." >&2
+  exit 1
+fi
 verilator --lint-only -Wall -Irtl --top-module demo_core rtl/demo_pkg.sv rtl/demo_core.sv
 NODE_PATH=/usr/share/nodejs eslint web
 build/venv/bin/ruff check --quiet

@@ -132,15 +132,19 @@ std::vector<Token> Preprocessor::read(const fs::path& file) {
   return std::exchange(output_, {});
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
-void Preprocessor::expand(Tokens tokens, const fs::path& file, unsigned depth) {
+// A long token counts for as many as would take its memory, since pasting can double one again and again.
+void Preprocessor::make_room(Tokens tokens, const fs::path& file, unsigned depth) {
   constexpr unsigned kDeepest = 100;
   constexpr u64 kMostExpanded = 10'000'000;
-  expanded_ += depth != 0 ? tokens.size() : 0;
-  if (depth > kDeepest || expanded_ > kMostExpanded) {
+  for (const Token& token : tokens) expanded_ += 1 + token.text.size() / sizeof(Token);
+  if (depth >= kDeepest || expanded_ > kMostExpanded) {
     throw InputError("{}: its macros or included files nest more than {} deep, or add more than {}", file.string(),
                      kDeepest, counted(kMostExpanded, "token"));
   }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
+void Preprocessor::expand(Tokens tokens, const fs::path& file, unsigned depth) {
   for (Conditions conditions; !tokens.empty();) {
     const Token& token = take(tokens, 1)[0];
     if (token.text[0] != '`') {
@@ -161,7 +165,7 @@ void Preprocessor::expand(Tokens tokens, const fs::path& file, unsigned depth) {
     } else if (token == "`include" && !tokens.empty() && tokens[0].text[0] == '"') {
       include(take_word(tokens), file, depth);
     } else if (const auto macro = macros_.find(token.text.substr(1)); macro != macros_.end()) {
-      expand(substitute(macro->second, tokens), file, depth + 1);
+      expand(substitute(macro->second, tokens, file, depth), file, depth + 1);
     }
   }
 }
@@ -185,12 +189,14 @@ void Preprocessor::include(const std::string& quoted, const fs::path& file, unsi
     const fs::path path = dir / quoted.substr(1, quoted.size() - 2);
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) {
       used_dirs_.insert(dir);
-      return expand(tokenize(read_file(path)), path, depth + 1);
+      const std::vector<Token> tokens = tokenize(read_file(path));
+      make_room(tokens, path, depth);
+      return expand(tokens, path, depth + 1);
     }
   }
 }
 
-std::vector<Token> Preprocessor::substitute(const Macro& macro, Tokens& rest) {
+std::vector<Token> Preprocessor::substitute(const Macro& macro, Tokens& rest, const fs::path& file, unsigned depth) {
   const std::vector<Tokens> arguments = split_list(macro.takes_arguments ? take_group(rest) : Tokens{});
   std::vector<Token> result;
   bool pasting = false;
@@ -204,6 +210,7 @@ std::vector<Token> Preprocessor::substitute(const Macro& macro, Tokens& rest) {
       if (token != macro.parameters[i].first) continue;
       value = i < arguments.size() && !arguments[i].empty() ? arguments[i] : Tokens(macro.parameters[i].second);
     }
+    make_room(value, file, depth);
     const bool joins = std::exchange(pasting, false) && !token.spaced && !value.empty() &&
                        is_word(result.back().text.back()) && is_word(value[0].text[0]);
     if (joins) result.back().text += take_word(value);

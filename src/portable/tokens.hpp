@@ -52,7 +52,8 @@ class Preprocessor {
   void expand(Tokens tokens, const fs::path& file, unsigned depth);
   void define(Tokens line);
   void include(const std::string& quoted, const fs::path& file, unsigned depth);
-  static std::vector<Token> substitute(const Macro& macro, Tokens& rest);
+  std::vector<Token> substitute(const Macro& macro, Tokens& rest, const fs::path& file, unsigned depth);
+  void make_room(Tokens tokens, const fs::path& file, unsigned depth);
 
   std::vector<fs::path> include_dirs_;
   std::set<fs::path> used_dirs_;

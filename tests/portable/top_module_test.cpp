@@ -95,6 +95,7 @@ TEST(TopModule, RefusesAMissingModuleAndEndlessMacros) {
   };
   EXPECT_THAT(refusal_of("module other; endmodule"), HasSubstr("declares the module `core`"));
   EXPECT_THAT(refusal_of("`define A `A `A\n`A"), HasSubstr("core.sv: its macros or included files nest"));
+  EXPECT_THAT(refusal_of("`define A(x) `A(x``x)\n`A(a)"), HasSubstr("add more than"));
   EXPECT_THAT(refusal_of("`include \"core.sv\""), HasSubstr("core.sv: its macros or included files nest"));
 }
 

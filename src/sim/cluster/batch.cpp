@@ -66,21 +66,21 @@ void save(const fs::path& path, const Setup& setup) {
 void save(const fs::path& path, const std::vector<Job>& tasks) { write_file(path, to_bytes(tasks)); }
 
 // Two jobs may have the same batch, so each writes under a name of its own first.
-void save(const fs::path& path, const Results& results) {
+void save(const fs::path& path, const BatchResults& results) {
   const fs::path own = fmt::format("{}.{}", path.string(), std::random_device()());
   write_file(own, to_bytes(results.outcomes, results.error));
   fs::rename(own, path);
 }
 
-Results load_results(const fs::path& path) {
-  Results results;
+BatchResults load_results(const fs::path& path) {
+  BatchResults results;
   from_bytes(read_file(path, ~u64{0}), results.outcomes, results.error);
   return results;
 }
 
 bool run_batch(const BatchFiles& files) {
   if (!fs::exists(files.tasks())) return true;
-  Results results;
+  BatchResults results;
   try {
     results.outcomes = run_tasks(files);
   } catch (const std::exception& error) {

@@ -16,7 +16,7 @@ struct Setup {
 };
 
 // A job's answer: an outcome for each task, or else why there is none.
-struct Results {
+struct BatchResults {
   std::vector<Outcome> outcomes;
   std::string error;
 };
@@ -40,8 +40,8 @@ struct BatchFiles {
 
 void save(const fs::path& path, const Setup& setup);
 void save(const fs::path& path, const std::vector<Job>& tasks);
-void save(const fs::path& path, const Results& results);
-Results load_results(const fs::path& path);
+void save(const fs::path& path, const BatchResults& results);
+BatchResults load_results(const fs::path& path);
 
 // What a job does: runs the tasks, and leaves the results. It stops once the tasks' file is gone.
 // Returns whether it had no error.

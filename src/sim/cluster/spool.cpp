@@ -126,7 +126,7 @@ void Spool::collect() {
     const auto found = batches_.find(entry.path().filename());
     if (found == batches_.end()) continue;
     Batch& batch = found->second;
-    Results results = load_results(entry.path());
+    BatchResults results = load_results(entry.path());
     fs::remove(entry.path());
     if (!results.error.empty()) {
       lose(batch, results.error);

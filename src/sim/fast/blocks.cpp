@@ -68,7 +68,8 @@ std::vector<Watch> read_call(std::string_view statement, std::string_view array)
   if (arguments.size() != 4 || !skip(arguments[1], array) || !skip(arguments[1], " + ")) return {};
   const auto width = constant(arguments[0]);
   const auto first = constant(arguments[1]);
-  if (!width || !first || mentions(arguments[2], kShadowMark)) return {};
+  constexpr u64 kWidest = 1 << 16;
+  if (!width || *width > kWidest || !first || mentions(arguments[2], kShadowMark)) return {};
   std::vector<Watch> watches;
   const u64 step = wide ? 32 : 64;
   for (u64 low = 0; low < *width; low += step) {

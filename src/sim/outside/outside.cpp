@@ -191,7 +191,7 @@ Outcome Outside::simulate(const Program& program, bool /*by_packet*/) {
 }
 
 void Outside::test() {
-  const Trial trial = make_trial(target());
+  const TrialPrograms trial = make_trial(target());
   const Ran good = start(trial.good);
   const auto refuse = [](const Ran& ran, const std::string& why) {
     return InputError("the self-test failed: {}\nIts files are in {}", trimmed(why), ran.job.dir.string());

@@ -8,7 +8,7 @@
 
 namespace rvscout {
 
-Trial make_trial(const Target& target) {
+TrialPrograms make_trial(const Target& target) {
   Generator generator(target.profile, target.constraints);
   const Program good = generator.bind(Draft{.packets = {Packet{}}});
   const u64 limit = 2 * good.schedule.steps;

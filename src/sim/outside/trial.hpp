@@ -5,11 +5,11 @@
 
 namespace rvscout {
 
-struct Trial {
+struct TrialPrograms {
   Program good;       // little more than the start and the end
   Program corrupted;  // the same, with one bit of one instruction changed so that it reports a failure
 };
 
-Trial make_trial(const Target& target);
+TrialPrograms make_trial(const Target& target);
 
 }  // namespace rvscout
