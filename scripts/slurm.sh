@@ -9,7 +9,8 @@ dir=$(mktemp -d)
 daemons=()
 stop() {
   for ((i = ${#daemons[@]} - 1; i >= 0; i--)); do
-    kill "${daemons[i]}" 2>/dev/null && wait "${daemons[i]}" || true
+    kill "${daemons[i]}" 2>/dev/null || true
+    wait "${daemons[i]}" || true
   done
   rm -rf "$dir"
 }
