@@ -10,7 +10,7 @@ if git grep -hoP '^(struct|class) \K\w+(?=[^;]*\{)' -- 'src/*.hpp' ':!src/sim/fa
   exit 1
 fi
 verilator --lint-only -Wall -Irtl --top-module demo_core rtl/demo_pkg.sv rtl/demo_core.sv
-NODE_PATH=/usr/share/nodejs eslint web
+NODE_PATH=/usr/share/nodejs eslint --format unix web
 build/venv/bin/ruff check --quiet
 build/venv/bin/ruff format --quiet --check
 build/venv/bin/mypy --no-error-summary bench
