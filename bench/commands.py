@@ -74,7 +74,8 @@ def steps(folder: Path, scale: float) -> Iterator[Step]:
     )
     wide_core(folder, scale)
     sources = ["rtl/demo_pkg.sv", *sorted(str(path) for path in folder.glob("rtl/*.sv") if path.stem != "demo_pkg")]
-    yield "`init` among 100 other modules, with its build", ["init", "--top", "demo_core", *sources]
+    yield "", ["init", "--top", "demo_core", *sources, "--out", "built.toml"]
+    yield "`init` among 100 other modules", ["init", "--top", "demo_core", *sources]
     yield "", ["run", "wide.toml", "--programs", 1, "--out", "built"]
     yield "`run` of one program, with 100 waivers", ["run", "wide.toml", "--programs", 1, "--out", "wide"]
     plant("demo", tomllib.loads((ROOT / "bench/planted.toml").read_text())["demo"], folder / "bug")

@@ -45,10 +45,8 @@ std::vector<std::string> launcher_words(const std::string& text) {
   return words;
 }
 
-Spool::Spool(fs::path dir, Settings settings, const std::function<Setup(const fs::path&)>& share)
-    : dir_(fs::absolute(std::move(dir))),
-      settings_(std::move(settings)),
-      tag_(fmt::format("{:08x}", std::random_device()())) {
+Spool::Spool(const fs::path& dir, Settings settings, const std::function<Setup(const fs::path&)>& share)
+    : dir_(fs::absolute(dir)), settings_(std::move(settings)), tag_(fmt::format("{:08x}", std::random_device()())) {
   std::error_code in_use;
   fs::remove_all(dir_, in_use);
   fs::create_directories(dir_ / BatchFiles::kDone);
@@ -171,7 +169,7 @@ void Spool::lose(Batch& batch, const std::string& why) {
   if (++batch.failures == kMostFailures) {
     throw ToolError("a cluster job failed {} times. The last time, {}", kMostFailures, why);
   }
-  fmt::print(stderr, "A cluster job was lost, and will be sent again: {}\n", why.substr(0, why.find_first_of("\n")));
+  fmt::print(stderr, "A cluster job was lost, and will be sent again: {}\n", why.substr(0, why.find('\n')));
   if (batch.launcher) leaving_.emplace_back(std::move(batch.launcher))->stop();
   batch.since = Clock::now() + settings_.pause * (1U << (batch.failures - 1));
 }

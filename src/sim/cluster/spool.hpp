@@ -27,7 +27,7 @@ class Spool final : public Queue {
   };
 
   // Empties `dir`, and has `share` fill in the setup and whatever else the jobs need there.
-  Spool(fs::path dir, Settings settings, const std::function<Setup(const fs::path&)>& share);
+  Spool(const fs::path& dir, Settings settings, const std::function<Setup(const fs::path&)>& share);
   ~Spool() override;
 
   void submit(Job job) override;
