@@ -9,13 +9,15 @@ namespace {
 class TraceCheck {
  public:
   TraceCheck(Checker& checker, const Program& program, TraceReader& reader,
-             const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart)
+             const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart,
+             bool sees_bus)
       : checker_(checker),
         program_(program),
         reader_(reader),
         traits_(reader.traits()),
         after_(after),
-        restart_(restart) {
+        restart_(restart),
+        has_bus_(sees_bus || reader.has_bus_writes()) {
     if (program.xlen == 32) reader.narrow();
     reader.listen([this](const RvfiEvent& event) { take(event); });
     checker.begin(program, 0);
@@ -210,7 +212,7 @@ class TraceCheck {
   const std::function<void(const Retirement&)>& after_;
   const std::function<void(u64)>& restart_;
   bool is_ours_ = traits_.format == TraceFormat::rvfi;
-  bool has_bus_ = reader_.has_bus_writes();
+  bool has_bus_;
 
   TraceVerdict verdict_;
   Record record_;
@@ -256,8 +258,9 @@ FieldSet checked_fields(const TraceTraits& traits) {
 }
 
 TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader,
-                         const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart) {
-  return TraceCheck(checker, program, reader, after, restart).run();
+                         const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart,
+                         bool sees_bus) {
+  return TraceCheck(checker, program, reader, after, restart, sees_bus).run();
 }
 
 }  // namespace rvscout

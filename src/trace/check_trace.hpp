@@ -30,9 +30,10 @@ struct TraceVerdict {
 // instruction that passes, recorded or not. If there is a `restart`, it begins the program again at
 // each reset. Throws InputError if the trace is wrong, has no
 // instructions, or is cut off (CutOff) before the verdict.
+// With `sees_bus`, the writer is known to record bus writes, so a trace with none shows that there were none.
 TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader,
                          const std::function<void(const Retirement&)>& after = {},
-                         const std::function<void(u64 cycle)>& restart = {});
+                         const std::function<void(u64 cycle)>& restart = {}, bool sees_bus = false);
 
 // For those who read our own format themselves: tells the checker of a bus write, the interrupt lines,
 // a broken rule or a hang. `active_at` is the cycle of the last progress.

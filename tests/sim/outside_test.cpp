@@ -91,6 +91,15 @@ TEST(Commands, AnUnknownValueAnAssertionAndAnEarlyEndAreFindings) {
   }
 }
 
+TEST(Commands, OnOurTestbenchACoreThatNeverWritesToTheBusFails) {
+  const Scratch scratch;
+  const Ran ran =
+      run(scratch,
+          stand_in(scratch, "", "[ $n -le 2 ] || sed -i '/^w /d' trace.txt", "files.a = '{stimulus}'\nshrink_runs = 0"),
+          "1");
+  EXPECT_THAT(ran.findings(), ElementsAre(HasSubstr("no bus write"))) << ran.output;
+}
+
 TEST(Commands, KeepTheDatabasesOfExactlyTheProgramsThatCount) {
   const Scratch scratch;
   const std::string target = stand_in(scratch, "", "mkdir cov.vdb; cp report.info cov.vdb", "database = 'cov.vdb'");

@@ -56,7 +56,7 @@ FieldSet trace_fields(const fs::path& trace) {
   return mentions(text, "\npc ") ? Aligner::kFields : FieldSet{};
 }
 
-std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee) {
+std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee, bool sees_bus) {
   const std::string text = read_file(trace, ~u64{0});
   // Its folder's name differs from run to run, and a finding's words must not.
   const std::string name = trace.filename();
@@ -70,7 +70,7 @@ std::optional<Failure> judge_trace(const fs::path& trace, const Program& program
   }
   TraceVerdict verdict = check_trace(
       referee.checker(), program, *reader, [&](const Retirement& each) { referee.count_instruction(each); },
-      [&](u64 cycle) { referee.reset(cycle); });
+      [&](u64 cycle) { referee.reset(cycle); }, sees_bus);
   referee.outcome().cycles = verdict.cycles;
   return std::move(verdict.failure);
 }

@@ -11,6 +11,7 @@ FieldSet trace_fields(const fs::path& trace);
 // Gives the referee, which has started the program, its verdict. Returns any failure, with its place
 // in the trace. Throws InputError if the trace is
 // wrong, and CutOff if it stops before there is a verdict.
-std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee);
+// `sees_bus` is as for check_trace.
+std::optional<Failure> judge_trace(const fs::path& trace, const Program& program, Referee& referee, bool sees_bus);
 
 }  // namespace rvscout

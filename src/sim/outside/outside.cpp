@@ -134,7 +134,8 @@ Outcome Outside::judge(const Ran& ran, const Program& program) {
   Checker& checker = referee_->checker();
   std::optional<Failure> placed;
   try {
-    placed = judge_trace(written(ran, commands_.trace, Tools::kRunLog), program, *referee_);
+    placed =
+        judge_trace(written(ran, commands_.trace, Tools::kRunLog), program, *referee_, commands_.use("{stimulus}"));
   } catch (const CutOff&) {
     if (!ran.assertion) {
       checker.fail(Failure::Kind::assertion, std::string(kEndedEarly),
