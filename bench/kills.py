@@ -32,7 +32,7 @@ def results(run: Path) -> dict[str, Any]:
     with closing(sqlite3.connect(run / "run.db")) as store:
         found["model"] = store.execute("SELECT * FROM model ORDER BY name").fetchall()
         found["programs"] = store.execute("SELECT elf FROM programs ORDER BY rank").fetchall()
-    files = [run / "coverage.dat", run / "holes.txt", *run.rglob("*.elf"), *run.rglob("*.partial")]
+    files = [run / "coverage.dat", run / "holes.txt", *run.rglob("*.elf"), *run.rglob("*.rvscout-partial")]
     return found | {str(file.relative_to(run)): file.read_bytes() for file in files}
 
 

@@ -26,11 +26,23 @@ struct Record {
 // `fields` holds `count` texts: the first key, its value, the second key, and so on.
 using PointListener = void (*)(void* self, const Record& record, const char* const* fields, std::size_t count);
 
-enum class Status : int { running, finished, stopped, fatal };
+// Gives the contents of a file that the RTL opens for reading, or null to leave it to the system.
+// They must last as long as the model.
+using FileFinder = const char* (*)(void* self, const char* name, std::size_t* size);
+
+struct Host {
+  void* self;
+  PointListener add_point;
+  FileFinder find_file;
+};
+
+// With `lacks_file`, `$readmemh` or `$readmemb` did not find the file that `place` names.
+enum class Status : int { running, finished, stopped, fatal, lacks_file };
 
 struct Api {
   // Call once. Names every coverage point, and leaves the hits of `initial` blocks in their records.
-  const Port* (*open)(PointListener listener, void* self);
+  const Port* (*open)(const Host& host);
+  Status (*status)();
   // Puts the model in a power-on state that depends on the seed alone. Seed 0 makes it all zeros.
   void (*restart)(int seed);
   // Turns assertions on. A restart turns them off, as the random state would trip them.

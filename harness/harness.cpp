@@ -26,6 +26,7 @@ namespace {
 
 // Verilator calls back through plain functions, so this is one for the process.
 struct State {
+  Host host{};
   VerilatedContext* context = nullptr;
   Vtop* top = nullptr;
   std::vector<Port> ports;
@@ -119,8 +120,9 @@ void restart(int seed) {
   state.output.clear();
 }
 
-const Port* open(PointListener listener, void* self) {
+const Port* open(const Host& host) {
   state = {};  // the library may have stayed loaded since an earlier use
+  state.host = host;
   state.context = new VerilatedContext;
   state.context->threads(1);
   state.context->traceEverOn(VM_TRACE);
@@ -140,7 +142,8 @@ const Port* open(PointListener listener, void* self) {
     std::vector<const char*> fields;
     for (const std::string& field : point.fields) fields.push_back(field.c_str());
     const auto mark = marked.find(point.counter);
-    listener(self, mark != marked.end() ? mark->second : Record{point.counter, 32, 0}, fields.data(), fields.size());
+    host.add_point(host.self, mark != marked.end() ? mark->second : Record{point.counter, 32, 0}, fields.data(),
+                   fields.size());
   }
   clear_marks();
   guarded([&] {
@@ -192,6 +195,26 @@ void vl_stop(const char* file, int line, const char* /*scope*/) {
   rvscout::harness::end(Status::stopped, file, line, "stopped");
 }
 
+void vl_warn(const char* file, int line, const char* /*scope*/, const char* message) {
+  using rvscout::harness::state;
+  if (file == nullptr) file = "";
+  rvscout::harness::print("%%Warning: %s:%d: %s\n", file, line, message);
+  // An empty name is the usual way to say that a memory has no file.
+  if (std::strcmp(message, "$readmem file not found") != 0 || *file == '\0' || state.status != Status::running) return;
+  state.status = Status::lacks_file;
+  state.place = file;
+}
+
+// The model is linked with --wrap=fopen, so that rvscout decides where the RTL's files come from.
+extern "C" std::FILE* __real_fopen(const char* name, const char* mode);
+extern "C" std::FILE* __wrap_fopen(const char* name, const char* mode) {
+  const rvscout::harness::Host& host = rvscout::harness::state.host;
+  const bool only_reads = *mode == 'r' && std::strchr(mode, '+') == nullptr;
+  std::size_t size = 0;
+  const char* bytes = only_reads ? host.find_file(host.self, name, &size) : nullptr;
+  return bytes != nullptr ? fmemopen(const_cast<char*>(bytes), size, "r") : __real_fopen(name, mode);
+}
+
 // The generated code does not expect this to return.
 void vl_fatal(const char* file, int line, const char* /*scope*/, const char* message) {
   rvscout::harness::end(Status::fatal, file, line, message);
@@ -201,6 +224,7 @@ void vl_fatal(const char* file, int line, const char* /*scope*/, const char* mes
 const rvscout::harness::Api* rvscout_harness() {
   using namespace rvscout::harness;
   static const Api api{rvscout::harness::open,
+                       [] { return state.status; },
                        restart,
                        [] { state.context->assertOn(true); },
                        eval,

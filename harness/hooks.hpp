@@ -1,5 +1,5 @@
 // Included ahead of every source of a model, Verilator's run-time library too. It routes printing,
-// `$finish`, `$stop` and the registration of coverage points to harness.cpp.
+// warnings, `$finish`, `$stop` and the registration of coverage points to harness.cpp.
 #pragma once
 
 #include <cstdint>
@@ -32,7 +32,9 @@ void insert(const char* /*scope*/, std::uint32_t* counter, const Fields&... fiel
 #define VL_USER_FINISH
 #define VL_USER_STOP
 #define VL_USER_FATAL
+#define VL_USER_WARN
 
+#include "rvscout_verilator.h"
 #include "verilated.h"
 #include "verilated_cov.h"
 

@@ -45,11 +45,12 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
+SelectTypeParameters=CR_CPU_Memory
+DefMemPerCPU=500
 SlurmdParameters=config_overrides
 ReturnToService=2
 MailProg=/bin/true
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=${SLURM_SLOTS:-8}
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=${SLURM_SLOTS:-8} RealMemory=$((500 * ${SLURM_SLOTS:-8}))
 PartitionName=all Nodes=ALL Default=YES
 CONF
 

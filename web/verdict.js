@@ -60,12 +60,14 @@ function tiles(run) {
 
 function headline({summary}) {
   const {findings, instructions} = summary;
-  const checked = `${counted(instructions, 'instruction')} in ${counted(summary.programs, 'program')}`;
+  const partly = summary.traced === false ? ', but not every retirement' : '';
+  const checked = `${counted(instructions, 'instruction')} in ${counted(summary.programs, 'program')}${partly}`;
   const waived = sum(summary.waivers, waiver => waiver.count);
-  const tone = findings.length ? 'bad' : instructions ? 'good' : 'unknown';
+  const tone = findings.length ? 'bad' : instructions && summary.complete !== false ? 'good' : 'unknown';
+  const open = summary.complete === false ? 'Cut short' : 'Nothing ran';
   const titles = findings.slice(0, 3).map(finding => finding.title).join('; ') + (findings.length > 3 ? '; …' : '');
   return html('div.headline', {class: tone},
-    html('h1', {}, {bad: counted(findings.length, 'finding'), good: 'No findings', unknown: 'Nothing ran'}[tone]),
+    html('h1', {}, {bad: counted(findings.length, 'finding'), good: 'No findings', unknown: open}[tone]),
     html('p', {}, findings.length > 0 && [html('a', {href: '#findings'}, titles), '. '], `Checked ${checked}`,
       waived ? `, with ${counted(waived, 'violation')} waived.` : '.'));
 }

@@ -39,11 +39,12 @@ std::unique_ptr<Queue> Campaign::open(u64 most_workers) {
 
 u64 Campaign::programs_left() const {
   const u64 most = options_.budget.programs.value_or(~u64{0});
-  return most - std::min(most, totals_.programs);
+  return std::max<u64>(most - std::min(most, totals_.programs), examining_ ? 1 : 0);
 }
 
 bool Campaign::spent() const {
   const Budget& budget = options_.budget;
+  if (examining_) return false;
   return programs_left() == 0 || (budget.cycles && totals_.cycles >= *budget.cycles) ||
          (budget.seconds && totals_.seconds >= *budget.seconds) || (budget.until_finding && !findings().empty());
 }
@@ -78,16 +79,23 @@ std::unique_ptr<Strategy> Campaign::new_strategy() const {
   return make_strategy(search_.strategy, {target_.profile, loader_.drafter(), tally_, search_.program_cycles}, seed_);
 }
 
+void Campaign::search(const Listener& listener) {
+  propose_and_run(listener);
+  complete_ = (!stopped_ || overdue_) && !stalled_;
+}
+
 // The strategy never hears of the budget: it fills the window to the end, though the last of its
 // programs are not sent. So a run that has ended is the beginning of any longer one.
-void Campaign::search(const Listener& listener) {
+void Campaign::propose_and_run(const Listener& listener) {
   if (!strategy_) {
     run_pending(listener);
     if (!pending_.empty() || stopped_) return;
     strategy_ = new_strategy();
     if (!inherited_.empty()) strategy_->load(std::exchange(inherited_, {}));
   }
-  const auto goes_on = [&] { return !stopped_ && !spent() && !(options_.budget.is_open() && has_run_dry()); };
+  const auto goes_on = [&] {
+    return !stopped_ && !spent() && !(options_.budget.is_open() && has_run_dry() && !examining_);
+  };
   if (!goes_on()) return;
   const auto queue = open(search_.window);
   while (goes_on()) {
@@ -103,6 +111,7 @@ void Campaign::search(const Listener& listener) {
 void Campaign::check(const std::vector<Job>& jobs, const Listener& listener) {
   pending_.assign(jobs.begin(), jobs.end());
   run_pending(listener);
+  complete_ = pending_.empty();
 }
 
 void Campaign::run_pending(const Listener& listener) {
@@ -121,8 +130,20 @@ void Campaign::send(Queue& queue, std::size_t room) {
 }
 
 void Campaign::receive(Queue& queue, const Listener& listener) {
-  if (!await(queue, pause_)) return;
+  read_clock();
+  const Wait wait{&queue, totals_.seconds};
+  wait_ = wait;
+  const bool is_ready = await(queue, pause_);
+  wait_.reset();
+  if (!is_ready) return;
+  longest_wait_ = std::max(longest_wait_, totals_.seconds - wait.since);
+  stalled_ = false;
   auto [job, outcome] = queue.take();
+  if (outcome.cut_short) {
+    totals_.cycles += outcome.cycles;
+    stopped_ = true;
+    return;
+  }
   if (strategy_ && search_.whole_programs) merge_packets(outcome);
   count(job, outcome);
   pending_.pop_front();
@@ -138,9 +159,24 @@ void Campaign::read_clock() {
   totals_.seconds = seconds_before_ + std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
 }
 
+// A program or a shrinking that is under way when the time is up gets a moment more to finish.
+void Campaign::check_deadline() {
+  constexpr double kGraceSeconds = 1;
+  // A wait is suspect if it is this many times the longest before it, and this fraction of the run.
+  constexpr double kSuspect = 10;
+  const std::optional<double>& budget = options_.budget.seconds;
+  overdue_ = budget && totals_.seconds >= *budget + kGraceSeconds && !(examining_ && wait_);
+  if (!overdue_ || !wait_) return;
+  const double waited = totals_.seconds - wait_->since;
+  overdue_ = waited >= kGraceSeconds && !wait_->queue->is_ready(0);
+  stalled_ = overdue_ && (stalled_ || waited > std::max(kSuspect * longest_wait_, totals_.seconds / kSuspect));
+}
+
 bool Campaign::pause() {
+  if (stopped_) return false;
   read_clock();
-  stopped_ = stopped_ || (listening_ && !listening_());
+  check_deadline();
+  stopped_ = (listening_ && !listening_()) || overdue_;
   return !stopped_;
 }
 
@@ -155,9 +191,10 @@ void Campaign::count(const Job& job, const Outcome& outcome) {
       model != nullptr) {
     diagnose(target_, *model);
   }
-  if (const Finding* finding = outcome.failure ? triage_.add(job, *outcome.failure, totals_.cycles) : nullptr) {
-    write_finding(options_.out / finding->dir, *finding, target_, loader_);
-  }
+  examining_ = true;
+  const Finding* finding = outcome.failure ? triage_.add(job, *outcome.failure, totals_.cycles) : nullptr;
+  examining_ = false;
+  if (finding != nullptr && options_.folder != nullptr) write_finding(folder(), *finding, target_, loader_);
   u32 fresh = 0;
   for (const PacketOutcome& packet : outcome.packets) fresh += tally_.add(packet.hits);
   tally_.add_exact(outcome.counts);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 
+#include "base/output_folder.hpp"
 #include "campaign/corpus.hpp"
 #include "campaign/store.hpp"
 #include "campaign/suite.hpp"
@@ -57,7 +58,7 @@ struct Witnesses {
 class Campaign {
  public:
   struct Options {
-    fs::path out;
+    OutputFolder* folder = nullptr;  // for the findings. Without one, they are not written.
     unsigned jobs = 1;
     Simulator::Options simulator;
     Cluster cluster;
@@ -76,6 +77,9 @@ class Campaign {
   // that was being shrunk is counted as it stands, so that no later snapshot is fit to go on from.
   void on_pause(Pause pause) { listening_ = std::move(pause); }
 
+  // Whether the time budget ran out some time ago, so that the campaign stops after this pause.
+  [[nodiscard]] bool is_overdue() const { return overdue_; }
+
   // A search starts with one of these two. With an earlier run, its programs come first, and then
   // its model goes on.
   void start(const Search& search, const Stored* earlier);
@@ -91,6 +95,13 @@ class Campaign {
 
   [[nodiscard]] const Target& target() const { return target_; }
   [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] OutputFolder& folder() const { return *options_.folder; }
+  // Whether a search spent its budget or ended by its own rule, or a check ran every program.
+  [[nodiscard]] bool is_complete() const { return complete_; }
+  // Whether time ran out on a program that had taken far longer than any other, and so may never end.
+  [[nodiscard]] bool has_stalled() const { return stalled_; }
+  // Whether every retirement was compared.
+  [[nodiscard]] bool is_traced() const { return simulator().fields.has(Field::pc_rdata) && unchecked_.unrecorded == 0; }
   [[nodiscard]] const Simulator::Facts& simulator() const { return simulator_->facts(); }
   [[nodiscard]] JobLoader& loader() { return loader_; }
   [[nodiscard]] const Tally& tally() const { return tally_; }
@@ -125,7 +136,9 @@ class Campaign {
   [[nodiscard]] std::unique_ptr<Strategy> new_strategy() const;
   [[nodiscard]] std::string rtl_identity() const;
   void read_clock();
+  void check_deadline();
   bool pause();
+  void propose_and_run(const Listener& listener);
   void run_pending(const Listener& listener);
   void send(Queue& queue, std::size_t room);
   void receive(Queue& queue, const Listener& listener);
@@ -140,6 +153,18 @@ class Campaign {
   Pause listening_;
   const Pause pause_ = [this] { return pause(); };
   bool stopped_ = false;
+  bool overdue_ = false;
+  bool complete_ = false;
+  bool stalled_ = false;
+  // The next program is known to fail. A run that was stopped while it shrank that failure must
+  // report it when it is resumed, whatever budget it has left.
+  bool examining_ = false;
+  struct Wait {
+    Queue* queue = nullptr;
+    double since = 0;
+  };
+  std::optional<Wait> wait_;  // for the next program's outcome
+  double longest_wait_ = 0;
   Tally tally_;
   Corpus corpus_{tally_};
   Triage triage_{*simulator_, loader_, pause_};

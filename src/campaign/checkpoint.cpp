@@ -38,8 +38,8 @@ std::string name_of(std::string_view piece, u64 number) { return fmt::format("{}
 
 template <class Archive>
 void Campaign::serialize(Archive& archive) {
-  archive(tally_, triage_, insights_, totals_, curve_, unchecked_, unsuited_, seed_, inherited_, snapshots_,
-          cereal::binary_data(&steering_, sizeof steering_));
+  archive(tally_, triage_, insights_, totals_, curve_, unchecked_, unsuited_, seed_, inherited_, snapshots_, examining_,
+          stalled_, longest_wait_, cereal::binary_data(&steering_, sizeof steering_));
 }
 
 std::string Campaign::rtl_identity() const {
@@ -72,11 +72,11 @@ Snapshot Campaign::snapshot() {
 }
 
 void Campaign::restore(const Search& search, Checkpoint checkpoint) {
-  if (checkpoint.rtl != rtl_identity()) refuse_to_resume(options_.out, "the RTL or its simulator has changed");
+  if (checkpoint.rtl != rtl_identity()) refuse_to_resume(folder().path(), "the RTL or its simulator has changed");
   const auto take = [&](const std::string& start) {
     const auto found = checkpoint.pieces.lower_bound(start);
     if (found == checkpoint.pieces.end() || (found->first != start && !found->first.starts_with(start + " "))) {
-      refuse_to_resume(options_.out, "its checkpoint is damaged");
+      refuse_to_resume(folder().path(), "its checkpoint is damaged");
     }
     return std::move(found->second);
   };
@@ -101,8 +101,10 @@ void Campaign::restore(const Search& search, Checkpoint checkpoint) {
   seconds_before_ = totals_.seconds;
 
   // The folder may be ahead of the checkpoint.
-  for (const Finding& finding : findings()) write_finding(options_.out / finding.dir, finding, target_, loader_);
-  for (std::size_t later = findings().size(); fs::remove_all(options_.out / Triage::dir_of(later)) != 0;) ++later;
+  for (const Finding& finding : findings()) write_finding(folder(), finding, target_, loader_);
+  for (std::size_t later = findings().size(); fs::exists(folder().path() / Triage::dir_of(later)); ++later) {
+    folder().remove(folder().path() / Triage::dir_of(later));
+  }
 }
 
 }  // namespace rvscout

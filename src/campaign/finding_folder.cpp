@@ -32,30 +32,30 @@ std::string body_listing(const Program& program, const InstructionSet& set, u64 
   return text.empty() ? "" : "\nThe program, without its start, handlers and end:\n" + text;
 }
 
-void write_programs(const fs::path& dir, const Finding& finding, const Target& target, JobLoader& loader) {
+void write_programs(OutputFolder& run, const Finding& finding, const Target& target, JobLoader& loader) {
+  const fs::path dir = run.path() / finding.dir;
   const Failure& failure = finding.failure;
   const InstructionSet& set = target.profile.set();
   const std::string* path = std::get_if<std::string>(&finding.job);
-  if (path == nullptr) write_file(dir / "original.elf", to_elf(loader.load(finding.original), set.isa()));
+  if (path == nullptr) run.write(dir / "original.elf", to_elf(loader.load(finding.original), set.isa()));
   const Program& program = loader.load(finding.job);
   const std::string report =
       fmt::format("{}: {}\nIn cycle {} of {}.\n\n{}{}\nTo run it again: rvscout replay {}\n", failure.kind_name(),
                   failure.title, failure.cycle, path != nullptr ? *path : kFindingProgram, failure.detail,
                   body_listing(program, set, failure.pc), shell_word(fs::absolute(dir)));
-  write_file(dir / "finding.txt", report);
-  write_file(dir / kFindingProgram, path != nullptr ? read_file(*path) : to_elf(program, set.isa()));
+  run.write(dir / "finding.txt", report);
+  run.write(dir / kFindingProgram, path != nullptr ? read_file(*path) : to_elf(program, set.isa()));
   if (path != nullptr) return;
   std::string comments;
   for (const std::string_view line : split(report, "\r\n")) comments += fmt::format("## {}\n", line);
-  write_file(dir / "program.S", comments + to_assembly(program, set));
-  write_file(dir / "program.schedule", to_text(program.schedule));
+  run.write(dir / "program.S", comments + to_assembly(program, set));
+  run.write(dir / "program.schedule", to_text(program.schedule));
 }
 
 }  // namespace
 
-// The file that makes it a finding's folder comes last.
-void write_finding(const fs::path& dir, const Finding& finding, const Target& target, JobLoader& loader) {
-  write_programs(dir, finding, target, loader);
+void write_finding(OutputFolder& run, const Finding& finding, const Target& target, JobLoader& loader) {
+  write_programs(run, finding, target, loader);
   const Failure& failure = finding.failure;
   const nlohmann::ordered_json json{{"format", kFormat},
                                     {"target", target.named.name},
@@ -63,7 +63,8 @@ void write_finding(const fs::path& dir, const Finding& finding, const Target& ta
                                     {"simulator", target.named.simulator},
                                     {"kind", failure.kind_name()},
                                     {"title", failure.title}};
-  write_file(dir / "finding.json", json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  run.write(run.path() / finding.dir / "finding.json",
+            json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 SavedFinding read_finding(const fs::path& dir) {

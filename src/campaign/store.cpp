@@ -126,7 +126,7 @@ const std::string& digest_of_build() {
 
 void write_store(const fs::path& run, const Snapshot& snapshot) {
   const fs::path path = run / kStoreFile;
-  const fs::path partial = path.string() + ".partial";
+  const fs::path partial = fs::path(path).concat(kPartialSuffix);
   const bool is_new = !fs::exists(path);
   fs::remove(partial);
   try {
@@ -147,6 +147,20 @@ void write_store(const fs::path& run, const Snapshot& snapshot) {
     throw ToolError("{}: cannot write: {}", path.string(), error.what());
   }
   if (is_new) fs::rename(partial, path);
+}
+
+bool is_store(const fs::path& run) try {
+  if (!fs::is_regular_file(run / kStoreFile)) return false;
+  SQLite::Database file(fs::absolute(run / kStoreFile).string(), SQLite::OPEN_READWRITE, kBusyMilliseconds);
+  file.exec("SELECT target, strategy, generator, features FROM run LIMIT 0");
+  return true;
+} catch (const SQLite::Exception&) {
+  return false;
+}
+
+// Opening it has made SQLite play back and remove any journal.
+void remove_store(const fs::path& run) {
+  if (is_store(run)) fs::remove(run / kStoreFile);
 }
 
 Stored read_store(const fs::path& run) {

@@ -56,6 +56,10 @@ const std::string& digest_of_build();
 
 // The file gets all of the snapshot, or stays as it was. Throws ToolError.
 void write_store(const fs::path& run, const Snapshot& snapshot);
+// Whether the folder's store is one that rvscout wrote, in any format.
+bool is_store(const fs::path& run);
+// Leaves any other file of that name alone.
+void remove_store(const fs::path& run);
 // These throw InputError.
 Stored read_store(const fs::path& run);
 Checkpoint read_checkpoint(const fs::path& run);

@@ -18,7 +18,7 @@ constexpr u64 kCrashCycles = 10'000;
 
 }  // namespace
 
-fs::path Triage::dir_of(std::size_t finding) { return fmt::format("findings/{}", finding + 1); }
+fs::path Triage::dir_of(std::size_t finding) { return fmt::format("{}/{}", kFolder, finding + 1); }
 
 // Adds a try, unless the run is to stop.
 bool Triage::simulate(const Draft& draft) {

@@ -24,6 +24,8 @@ struct Finding {
 
 class Triage {
  public:
+  static constexpr std::string_view kFolder = "findings";
+
   // All must outlive this. Shrinking calls `pause` often, and ends early if that says so.
   Triage(Simulator& simulator, JobLoader& loader, const Pause& pause)
       : simulator_(simulator), loader_(loader), pause_(pause) {}

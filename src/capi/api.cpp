@@ -171,7 +171,7 @@ int rvscout_save(rvscout_session* session, const char* stem, const char* format)
     const FileFormat chosen = format_named(given(format, "format"));
     const fs::path path = fs::absolute(given(stem, "stem"));
     make_folder(path.parent_path());
-    write_program(program, s.profile().set(), chosen, path);
+    write_files(program_files(program, s.profile().set(), chosen, path));
   });
 }
 

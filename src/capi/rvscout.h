@@ -86,7 +86,8 @@ int rvscout_segment_size(rvscout_session* session, int segment);
 int rvscout_segment_byte(rvscout_session* session, int segment, int offset);
 /* One record a line, as docs/programs.md describes. */
 const char* rvscout_schedule(rvscout_session* session);
-/* Writes `stem` with the extension of `format`, which is elf, asm, hex or bin. */
+/* Writes `stem` with the extension of `format`, which is elf, asm, hex or bin. As fopen does, it
+   replaces a file of that name. */
 int rvscout_save(rvscout_session* session, const char* stem, const char* format);
 
 /* ---- Checking. Each of these returns the verdict so far ---- */

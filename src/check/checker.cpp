@@ -4,6 +4,8 @@
 
 #include "check/describe.hpp"
 #include "check/ending.hpp"
+#include "check/waiving.hpp"
+#include "iss/lookahead.hpp"
 
 namespace rvscout {
 namespace {
@@ -24,9 +26,9 @@ void Checker::begin(const Program& program, u64 cycle) {
   timing_.reset(cycle);
   stores_.clear();
   cycle_ = cycle;
-  retired_ = open_causes_ = 0;
+  retired_ = stored_ = open_causes_ = 0;
   known_ = 1;
-  ended_ = bus_ended_ = diverged_ = false;
+  ended_ = bus_ended_ = served_ecall_ = diverged_ = false;
   entry_.reset();
   failure_.reset();
   unchecked_ = {0, 0, std::vector<u64>(profile_.waivers.size())};
@@ -45,6 +47,7 @@ void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
   const u64 first = address + std::countr_zero(mask);
   if (done() || mask == 0) return;
   cycle_ = cycle;
+  const bool is_late = bus_ended_;
   if (first == program_->tohost && program_->ending != Ending::ecall) {
     // Many programs repeat their last store for ever, and the trace may be behind the bus.
     if (bus_ended_) return;
@@ -55,7 +58,20 @@ void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
       return end_with(code);
     }
   }
-  if (is_compared(first)) report(stores_.add_bus_write({address, data, mask, 0, 0, retired_}));
+  if (is_compared(first)) report(stores_.add_bus_write({address, data, mask, 0, 0, retired_, is_late}));
+  if (ended_) excuse_writes_after_end();
+}
+
+// The core does not stop at the program's end. A write that no store of the program explains is no
+// fault if it came after the one that ends the program, or if a store that follows the end explains it.
+void Checker::excuse_writes_after_end() {
+  stores_.excuse_late_writes();
+  if (!stores_.has_bus_write()) return;
+  Lookahead future(hart_);
+  for (u64 count = 0; count < kStoreLag; ++count) {
+    const Step& step = future.step();
+    if (step.written != 0) stores_.excuse({step.address, step.stored, step.written});
+  }
 }
 
 inline const Step& Checker::step_model() {
@@ -214,7 +230,7 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
     const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
     const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
     if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
-    if (waived(step, kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
+    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
                core[same_bytes ? data : mask]))
       return;
     report(what, describe_bytes(profile_.isa, step.address, value, bytes),
@@ -227,9 +243,10 @@ void Checker::compare_memory(const Retirement& core, const Step& step) {
 void Checker::note_effects(const Step& step) {
   known_ |= 1U << step.rd;
   if (step.trap) open_causes_ = 0;
-  if (step.trap && waived(step, kInstructionCount, 0, 1)) hart_.csrs().retire();
+  if (step.trap) count_waiver(follow_miscount(hart_));
   if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);
   if (step.written != 0 && is_compared(step.address)) {
+    ++stored_;
     report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));
   }
   if (!stores_.settled() && retired_ > kStoreLag && fields_.has(Field::pc_rdata))
@@ -245,11 +262,7 @@ void Checker::note_csr_write(const Step& step) {
   // If a waiver lets the core misread a count, it may also write back what it misread.
   if (!replaces && csr::is_counter(number) && profile_.result_is_open(step.bits))
     hart_.csrs().leave_open(number, ~u64{0});
-  if ((number & ~csr::kHighHalf) == csr::minstret && waived(step, kInstructionCount, 0, 1)) {
-    hart_.csrs().retire();
-    // Such a core counts in a later stage, so the write may cancel an earlier instruction's count.
-    if (is_high_half(number)) hart_.csrs().leave_open(csr::minstret, ~u64{0});
-  }
+  count_waiver(follow_miscount(hart_));
   if (number == csr::mcountinhibit) {
     for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);
   }
@@ -263,9 +276,13 @@ void Checker::note_csr_write(const Step& step) {
 
 void Checker::check_end(const Step& step) {
   end_with(exit_code(*program_, hart_));
-  if (!ended_ && is_dead_end(profile_, step) && (hart_.enabled_interrupts() & ~kUnmaskableLines) == 0) {
+  if (ended_) return excuse_writes_after_end();
+  served_ecall_ = served_ecall_ || (program_->ending == Ending::ecall && is_ecall(step));
+  if (is_dead_end(profile_, step) && (hart_.enabled_interrupts() & ~kUnmaskableLines) == 0) {
     fail(Failure::Kind::hang, step.trap ? "a trap leads nowhere" : "the program spins for ever",
-         "The program can never reach its end.\n", cycle_);
+         fmt::format("The program can never reach its end.{}\n",
+                     served_ecall_ ? " Its own handler took its last `ecall`, so that one did not end it." : ""),
+         cycle_);
   }
 }
 

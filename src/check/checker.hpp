@@ -27,11 +27,13 @@ struct Unchecked {
   u64 csr_reads = 0;
   std::vector<u64> waived;  // by waiver
   u64 without_spike = 0;    // instructions that Spike was asked to confirm, but could not follow
+  u64 unrecorded = 0;       // instructions that ran without a trap, but that the trace's format leaves out
 
   Unchecked& operator+=(const Unchecked& other) {
     custom_results += other.custom_results;
     csr_reads += other.csr_reads;
     without_spike += other.without_spike;
+    unrecorded += other.unrecorded;
     waived.resize(std::max(waived.size(), other.waived.size()));
     for (std::size_t i = 0; i < other.waived.size(); ++i) waived[i] += other.waived[i];
     return *this;
@@ -66,6 +68,9 @@ class Checker {
   [[nodiscard]] bool done() const { return failure_ || (ended_ && stores_.settled()); }
   [[nodiscard]] const std::optional<Failure>& failure() const { return failure_; }
   [[nodiscard]] const Unchecked& unchecked() const { return unchecked_; }
+
+  // The stores so far that have been held against a write on the bus.
+  [[nodiscard]] u64 compared_stores() const { return stored_ - std::min<u64>(stored_, stores_.unmatched_stores()); }
 
   [[nodiscard]] bool ended() const { return ended_; }
   // Whether the bus has made a write that no store has matched yet.
@@ -112,17 +117,19 @@ class Checker {
   void note_effects(const Step& step);
   void note_csr_write(const Step& step);
   void check_end(const Step& step);
+  void excuse_writes_after_end();
   void end_with(std::optional<u64> code);
 
   // False if the values differ and a waiver accepts that.
   bool expect(const Retirement& core, Field field, u64 expected) {
     if (core[field] == expected || !fields_.has(field)) [[likely]]
       return true;
-    if (waived(hart_.last(), kFieldNames.at(index_of(field)), expected, core[field])) return false;
+    if (waived(kFieldNames.at(index_of(field)), expected, core[field])) return false;
     report(field, expected, core[field]);
     return true;
   }
-  bool waived(const Step& step, std::string_view field, u64 expected, u64 actual);
+  bool count_waiver(std::optional<std::size_t> waiver);
+  bool waived(std::string_view field, u64 expected, u64 actual);
   void report(Field field, u64 expected, u64 actual);
   void report(std::string_view what, const std::string& expected, const std::string& actual);
   void report(const std::optional<StoreMatcher::Difference>& difference);
@@ -139,13 +146,15 @@ class Checker {
 
   u64 cycle_ = 0;
   u64 retired_ = 0;
+  u64 stored_ = 0;
   u64 first_order_ = 0;
   u64 overwritten_ = 0;  // what the last instruction's rd held before
   u32 known_ = 1;        // registers that have been written or read
   u32 open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;
-  bool bus_ended_ = false;  // it has shown the store that ends the program
-  bool diverged_ = false;   // the model holds a value that an untraced core need not share
+  bool bus_ended_ = false;     // it has shown the store that ends the program
+  bool served_ecall_ = false;  // the program's own handler took one that could have ended it
+  bool diverged_ = false;      // the model holds a value that an untraced core need not share
   std::optional<Interruption> interruption_;
   std::optional<Entry> entry_;
   std::optional<Failure> failure_;

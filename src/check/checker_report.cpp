@@ -3,6 +3,7 @@
 
 #include "check/checker.hpp"
 #include "check/describe.hpp"
+#include "check/waiving.hpp"
 #include "isa/assembly.hpp"
 
 namespace rvscout {
@@ -21,24 +22,13 @@ void Checker::fail(Failure::Kind kind, std::string title, const std::string& det
   if (!failure_) failure_ = {kind, std::move(title), detail + history(), cycle};
 }
 
-bool Checker::waived(const Step& step, std::string_view field, u64 expected, u64 actual) {
-  Terms terms(step.bits);
-  terms[Term::rs1_value] = step.rs1_value;
-  terms[Term::rs2_value] = step.rs2_value;
-  terms[Term::mode] = index_of(step.mode);
-  terms[Term::trap] = step.trap ? 1 : 0;
-  terms[Term::cause] = hart_.csrs()[csr::mcause];
-  terms[Term::expected] = expected;
-  terms[Term::actual] = actual;
-  terms[Term::difference] = (actual - expected) & profile_.isa.mask();
-  terms[Term::flipped] = actual ^ expected;
-  for (std::size_t i = 0; i < profile_.waivers.size() && step.fetched; ++i) {
-    const Waiver& waiver = profile_.waivers[i];
-    if (waiver.steers() || !waiver.matches(step.instruction.op, field, terms)) continue;
-    ++unchecked_.waived[i];
-    return true;
-  }
-  return false;
+bool Checker::count_waiver(std::optional<std::size_t> waiver) {
+  if (waiver) ++unchecked_.waived[*waiver];
+  return waiver.has_value();
+}
+
+bool Checker::waived(std::string_view field, u64 expected, u64 actual) {
+  return count_waiver(find_waiver(hart_, field, expected, actual));
 }
 
 void Checker::require_trap() {

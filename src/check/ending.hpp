@@ -14,14 +14,18 @@ inline std::optional<u64> exit_code_of(const Program& program, u64 stored) {
   return stored == 0 ? std::nullopt : std::optional(stored % 2 != 0 ? stored >> 1 : stored);
 }
 
-// Likewise, for the step that the hart has just made.
+inline bool is_ecall(const Step& step) {
+  return step.instruction.op != nullptr && step.instruction.op->action == Action::ecall;
+}
+
+// The same for an `ecall` that the hart has just made, in a program that ends by one. It does not end
+// the program if the program's own handler takes it and goes on. docs/targets.md gives the rule.
+std::optional<u64> exit_code_of_ecall(const Program& program, const Hart& hart);
+
+// The same for whichever step the hart has just made.
 inline std::optional<u64> exit_code(const Program& program, const Hart& hart) {
-  constexpr unsigned kA0 = 10;
   const Step& step = hart.last();
-  if (program.ending == Ending::ecall) {
-    const Op* op = step.instruction.op;
-    return op != nullptr && op->action == Action::ecall ? std::optional(hart.reg(kA0)) : std::nullopt;
-  }
+  if (program.ending == Ending::ecall) return is_ecall(step) ? exit_code_of_ecall(program, hart) : std::nullopt;
   return step.written != 0 && step.address == program.tohost ? exit_code_of(program, step.stored) : std::nullopt;
 }
 

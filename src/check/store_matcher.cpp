@@ -1,5 +1,7 @@
 #include "check/store_matcher.hpp"
 
+#include <algorithm>
+
 namespace rvscout {
 
 using Difference = StoreMatcher::Difference;
@@ -34,6 +36,22 @@ std::optional<Difference> StoreMatcher::add_aligned(Write write, bool is_store) 
   std::erase_if(others, [](const Write& other) { return other.mask == 0; });
   if (write.mask != 0) (is_store ? stored_ : written_).push_back(write);
   return std::nullopt;
+}
+
+void StoreMatcher::excuse_late_writes() {
+  std::erase_if(written_, [](const Write& write) { return write.is_late; });
+}
+
+void StoreMatcher::excuse(const Write& store) {
+  for (unsigned byte = 0; byte < 8; ++byte) {
+    const u64 lane = (store.address + byte) % 8;
+    const auto match = std::ranges::find_if(written_, [&](const Write& write) {
+      return write.address + lane == store.address + byte && has_bit(write.mask, lane) &&
+             static_cast<u8>(write.data >> 8 * lane) == static_cast<u8>(store.data >> 8 * byte);
+    });
+    if (has_bit(store.mask, byte) && match != written_.end()) match->mask ^= 1U << lane;
+  }
+  std::erase_if(written_, [](const Write& write) { return write.mask == 0; });
 }
 
 std::optional<Difference> StoreMatcher::unmatched(u64 age) const {

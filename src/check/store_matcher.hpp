@@ -14,9 +14,10 @@ struct Write {
   u64 address = 0;
   u64 data = 0;
   u8 mask = 0;
-  u64 pc = 0;    // of a store
-  u32 bits = 0;  // likewise
-  u64 age = 0;   // retirements so far
+  u64 pc = 0;            // of a store
+  u32 bits = 0;          // likewise
+  u64 age = 0;           // retirements so far
+  bool is_late = false;  // the bus showed it after the write that ends the program
 };
 
 // Ones in the bytes that `mask` selects.
@@ -40,6 +41,10 @@ class StoreMatcher {
 
   std::optional<Difference> add_store(const Write& store);
   std::optional<Difference> add_bus_write(const Write& write);
+
+  // These forget unmatched writes: the late ones, and the bytes that this store would match.
+  void excuse_late_writes();
+  void excuse(const Write& store);
 
   [[nodiscard]] bool settled() const { return stored_.empty() && written_.empty(); }
   [[nodiscard]] bool has_bus_write() const { return !written_.empty(); }

@@ -13,6 +13,7 @@ namespace rvscout {
 struct SimulateArguments {
   TargetName target{"demo"};
   Campaign::Options campaign{.jobs = processor_count()};
+  std::string out;
   bool overwrite = false;
   std::vector<std::string> fail_under;
 };
@@ -26,8 +27,8 @@ struct RunArguments : SimulateArguments {
   std::set<std::string> given;  // the names of the options on the command line, and `target`
 };
 int run_command(RunArguments arguments);
-// Each of `programs` is an ELF file, or a folder of them.
-int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs);
+// Each of `programs` is an ELF file, or a folder to look through.
+int check_command(SimulateArguments arguments, const std::vector<std::string>& programs);
 
 // These two take the target from the files, apart from what `target` sets.
 struct ReplayArguments {

@@ -8,15 +8,15 @@ namespace rvscout {
 namespace {
 
 void generate(const Profile& profile, const Constraints& constraints, const GenArguments& arguments) {
-  const ProgramFolder folder(arguments.out, arguments.overwrite);
+  OutputFolder out(arguments.out);
+  ProgramFolder folder(out, arguments.overwrite);
+  folder.clear();
   std::atomic<u64> next = 0;
   on_threads(std::min<u64>(arguments.jobs, arguments.count), [&] {
     Generator generator(profile, constraints);
     for (u64 index = next++; index < arguments.count; index = next++) {
       const Program& program = generator.generate(Rng::stream(arguments.seed, index), arguments.length);
-      for (const FileFormat format : arguments.formats) {
-        write_program(program, profile.set(), format, folder.program(index));
-      }
+      for (const FileFormat format : arguments.formats) folder.write(index, program, profile.set(), format);
     }
   });
   fmt::print("Wrote {} program{} for {} to {}\n", arguments.count, arguments.count == 1 ? "" : "s", profile.isa.name(),

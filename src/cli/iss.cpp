@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "base/stamp.hpp"
 #include "check/describe.hpp"
 #include "options.hpp"
 #include "program/elf.hpp"
@@ -19,6 +20,7 @@ struct IssArguments {
   std::string isa;  // in place of the target
   bool trace = false;
   std::string out;
+  bool overwrite = false;
   std::string format = "rvfi";
   std::string check;
   std::string reference = "rvscout";
@@ -41,6 +43,11 @@ std::unique_ptr<TraceWriter> make_writer(const IssArguments& arguments, unsigned
   if (fs::equivalent(arguments.out, arguments.program, absent)) {
     throw InputError("{}: the trace would replace the program", arguments.out);
   }
+  if (has_contents(arguments.out) && !is_stamped(arguments.out) && !arguments.overwrite) {
+    throw InputError(
+        "{}: it exists, and rvscout cannot tell that it wrote it. Choose another --out, or pass --overwrite.",
+        arguments.out);
+  }
   const TraceFormat format = arguments.format == "spike" ? TraceFormat::spike
                              : arguments.format == "csv" ? TraceFormat::csv
                                                          : TraceFormat::rvfi;
@@ -57,7 +64,10 @@ int run_program(const IssArguments& arguments, const Profile& profile, const Pro
     };
   }
   const LoneRun run = run_alone(profile, program, arguments.instruction_limit, each);
-  if (writer) writer->finish(run);
+  if (writer) {
+    writer->finish(run);
+    stamp(arguments.out);
+  }
   if (const std::optional<u64> code = run.exit_code) {
     fmt::print("{} after {} instructions\n", *code == 0 ? "Passed" : fmt::format("Failed with code {}", *code),
                run.instructions);
@@ -125,6 +135,7 @@ void add_iss(CLI::App& app, int& status) {
   app.add_option("--isa", arguments->isa, "The default is every extension that rvscout has")->excludes(target);
   CLI::Option* trace = app.add_flag("--trace", arguments->trace, "Print each instruction and what it did");
   CLI::Option* out = app.add_option("--out", arguments->out, "Write a trace to this file")->type_name("FILE");
+  app.add_flag("--overwrite", arguments->overwrite, "Replace that file even if rvscout did not write it")->needs(out);
   app.add_option("--format", arguments->format, "Of that trace: ours, Spike's commit log or riscv-dv's CSV")
       ->check(CLI::IsMember({"rvfi", "spike", "csv"}))
       ->needs(out)

@@ -44,8 +44,8 @@ void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
       ->allow_extra_args(false)
       ->type_name("[KIND=]PERCENT");
   app.add_flag("--fail-fast", budget.until_finding, "Stop at the first finding");
-  app.add_option("--out", options.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
-  app.add_flag("--overwrite", arguments.overwrite, "Replace the results that the folder holds");
+  app.add_option("--out", arguments.out, "Folder for the results; the default is a new one in runs/")->type_name("DIR");
+  app.add_flag("--overwrite", arguments.overwrite, "Replace the results that rvscout wrote in the folder");
   add_jobs(app, options.jobs);
   add_target_options(app, arguments.target);
   CLI::Option* launcher =
@@ -74,7 +74,7 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "rvscout " RVSCOUT_VERSION);
-    app_.footer("Exit status: 0 nothing found, 1 findings, 2 wrong input, 3 a tool failed.");
+    app_.footer("Exit status: 0 nothing found, 1 findings, 2 wrong input, 3 a tool failed or the work was cut short.");
     app_.require_subcommand(0, 1);
     add_run(*app_.add_subcommand("run", "Generate programs, run them on a core, and learn from its coverage"));
     add_check(*app_.add_subcommand("check", "Run your own ELF files on a core, checking every instruction"));
@@ -153,7 +153,7 @@ class CommandLine {
     app.add_option("run", suite_.run, "A run's folder")->required();
     app.add_option("--out", suite_.out, "Folder for the programs; the default is suite/ in the run's")
         ->type_name("DIR");
-    app.add_flag("--overwrite", suite_.overwrite, "Replace the programs that the folder holds");
+    app.add_flag("--overwrite", suite_.overwrite, "Replace the programs that rvscout wrote in the folder");
     app.add_option("--target", suite_.target.name, "Another target than the run's");
     add_target_options(app, suite_.target);
     add_jobs(app, suite_.jobs);
@@ -190,7 +190,7 @@ class CommandLine {
         ->capture_default_str();
     add_number(app, "--jobs", gen_.jobs, "Threads; the default is one a processor", whole_number(1, 1024));
     app.add_option("--out", gen_.out, "Folder for the programs")->type_name("DIR")->required();
-    app.add_flag("--overwrite", gen_.overwrite, "Replace the programs that the folder holds");
+    app.add_flag("--overwrite", gen_.overwrite, "Replace the programs that rvscout wrote in the folder");
     app.add_option("--format", formats_, "The default is elf")->delimiter(',')->check(CLI::IsMember(formats));
     app.callback([this, formats] {
       if (!formats_.empty()) gen_.formats.clear();

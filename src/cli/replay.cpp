@@ -19,8 +19,13 @@ int replay_command(const ReplayArguments& arguments) {
   }
   JobLoader loader(target);
   const Job job = (dir / kFindingProgram).string();
+  // A plain replay writes nothing, and so works on a folder that is read-only.
+  std::optional<OutputFolder> folder;
+  if (arguments.waves || target.commands) folder.emplace(dir);
+  const fs::path workplace = folder && target.commands ? folder->vacant(dir / "simulator") : fs::path();
   const Outcome outcome = [&] {
-    const auto simulator = Simulator::make(target, {.dir = dir / "simulator", .diagnoses = false});
+    const auto simulator =
+        Simulator::make(target, {.folder = folder ? &*folder : nullptr, .dir = workplace, .diagnoses = false});
     Pool pool(*simulator, loader, 1);
     pool.submit(job);
     return pool.take().second;
@@ -31,16 +36,17 @@ int replay_command(const ReplayArguments& arguments) {
                failure->title == saved.title ? "Still fails" : "Now fails in another way", failure->kind_name(),
                failure->title, failure->cycle, failure->detail);
     if (target.commands)
-      fmt::print("\nThe simulator's files are in {}\n", unclaimed(dir / "simulator", loader.load(job)).string());
+      fmt::print("\nThe simulator's files are in {}\n", unclaimed(workplace, loader.load(job)).string());
   } else {
     fmt::print("No longer fails. It was: {}\n", saved.title);
   }
   if (arguments.waves && outcome.cycles == 0) {
     fmt::print("\nThere are no waves, as the simulator does not live to write them.\n");
-  } else if (arguments.waves) {
-    const fs::path path = dir / "waves.fst";
-    write_file(path, "");
+  } else if (arguments.waves && folder) {
     Model model(build_model(target.rtl, Flavour::waves));
+    const fs::path path = folder->vacant(dir / "waves.fst");
+    folder->lend(path);
+    write_file(path, "");
     Testbench testbench(target, model, {});
     model.dump_to(path.c_str());
     const std::optional<Failure> traced = testbench.run(loader.load(job), false).failure;

@@ -1,8 +1,13 @@
 #include "signals.hpp"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <string_view>
+
+#include "status.hpp"
 
 namespace rvscout {
 namespace {
@@ -24,14 +29,24 @@ void note(int signal) {
   }
 }
 
+void leave(int /*signal*/) {
+  constexpr std::string_view kWords = "rvscout: stopped before any program had run\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kWords.data(), kWords.size());
+  _exit(kCutShort);
+}
+
+void handle_stop_signals(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+  // Under `nohup`, the run is meant to outlast its terminal.
+  if (std::signal(SIGHUP, handler) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+}
+
 }  // namespace
 
-void catch_stop_signals() {
-  std::signal(SIGINT, note);
-  std::signal(SIGTERM, note);
-  // Under `nohup`, the run is meant to outlast its terminal.
-  if (std::signal(SIGHUP, note) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
-}
+void exit_on_stop_signals() { handle_stop_signals(leave); }
+
+void catch_stop_signals() { handle_stop_signals(note); }
 
 int stop_signal() { return first_signal; }
 

@@ -3,7 +3,9 @@
 
 namespace rvscout {
 
-// From now on SIGINT, SIGTERM and SIGHUP are only noted. A second Ctrl-C ends the process at once.
+// For the time before there is anything to save: SIGINT, SIGTERM and SIGHUP end the process with kCutShort.
+void exit_on_stop_signals();
+// From now on they are only noted. A second Ctrl-C ends the process at once.
 void catch_stop_signals();
 // The first of them that came, or 0.
 int stop_signal();

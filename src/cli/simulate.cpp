@@ -1,11 +1,12 @@
 // `run` and `check`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "floors.hpp"
 #include "program/elf.hpp"
+#include "program/search.hpp"
 #include "remembered.hpp"
 #include "report/console.hpp"
 #include "report/files.hpp"
@@ -16,7 +17,7 @@ namespace rvscout {
 namespace {
 
 RunFolder open_folder(const SimulateArguments& arguments, bool resume) {
-  const fs::path& out = arguments.campaign.out;
+  const std::string& out = arguments.out;
   return {out, out.empty() ? load_target(arguments.target).name : "", arguments.overwrite, resume};
 }
 
@@ -24,8 +25,7 @@ RunFolder open_folder(const SimulateArguments& arguments, bool resume) {
 class Session {
  public:
   // `inputs` are files that the run reads. The target and the folder must outlive the session.
-  Session(const SimulateArguments& arguments, const Target& target, const RunFolder& folder,
-          std::vector<std::string> inputs)
+  Session(const SimulateArguments& arguments, const Target& target, RunFolder& folder, std::vector<std::string> inputs)
       : folder_(folder),
         floors_(parse_floors(arguments.fail_under)),
         campaign(target, in_folder(arguments.campaign, std::move(inputs))) {
@@ -44,7 +44,9 @@ class Session {
     progress.erase();
     const std::string shortfalls = describe_shortfalls(floors_, campaign.tally());
     fmt::print("{}{}", closing_summary(campaign, search != nullptr), shortfalls);
-    return campaign.findings().empty() && shortfalls.empty() ? kClean : kFindings;
+    if (!campaign.findings().empty()) return kFindings;
+    if (!campaign.is_complete()) return kCutShort;
+    return shortfalls.empty() ? kClean : kFindings;
   }
 
   bool goes_on() {
@@ -56,14 +58,14 @@ class Session {
  private:
   [[nodiscard]] Campaign::Options in_folder(Campaign::Options options, std::vector<std::string> inputs) const {
     inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
-    if (!folder_.resumes()) folder_.make_room(inputs);
-    options.out = folder_.path();
+    if (!folder_.resumes()) folder_.protect(inputs);
+    options.folder = options.simulator.folder = &folder_;
     options.simulator.dir = folder_.simulator();
     options.resumes = folder_.resumes();
     return options;
   }
 
-  const RunFolder& folder_;
+  RunFolder& folder_;
   std::vector<Floor> floors_;
 
  public:
@@ -74,15 +76,15 @@ class Session {
 std::string resume_command(const fs::path& run) { return "rvscout run --resume --out " + shell_word(run); }
 
 void write_witnesses(Campaign& campaign) {
-  const fs::path& out = campaign.options().out;
-  fs::remove_all(out / Witnesses::kFolder);
+  OutputFolder& folder = campaign.folder();
+  folder.remove(folder.path() / Witnesses::kFolder);
   for (const Witnesses::Kept& kept : campaign.witnesses().programs) {
-    write_file(out / kept.path, to_elf(campaign.loader().load(*kept.job), campaign.target().profile.isa));
+    folder.write(folder.path() / kept.path, to_elf(campaign.loader().load(*kept.job), campaign.target().profile.isa));
   }
 }
 
 // Searches, with checkpoints at the start, at intervals and at the end. Then writes the results.
-int search(Session& session, const RunArguments& arguments, const std::optional<ProgramFolder>& saved) {
+int search(Session& session, const RunArguments& arguments, std::optional<ProgramFolder>& saved) {
   Campaign& campaign = session.campaign;
   const Totals& totals = campaign.totals();
   double due = 0;
@@ -97,52 +99,57 @@ int search(Session& session, const RunArguments& arguments, const std::optional<
       snapshot.stored.model.clear();
     }
     snapshot.checkpoint.options = remember_options(arguments);
-    write_store(campaign.options().out, snapshot);
+    write_store(campaign.folder().path(), snapshot);
     work_saved = campaign.work_done();
     // A young run has little to save, and gains most from it.
     due = totals.seconds + std::min(arguments.checkpoint_seconds, std::max(1., totals.seconds / 2));
   };
   bool stopped = false;
   campaign.on_pause([&] {
-    stopped = !session.goes_on();
+    stopped = !session.goes_on() || campaign.is_overdue();
     if (stopped || (totals.seconds >= due && campaign.work_done() != work_saved)) checkpoint(stopped);
     return !stopped;
   });
   checkpoint(false);
   campaign.search([&](const Job& job, const Outcome&) {
     if (!saved) return;
-    write_program(campaign.loader().load(job), campaign.target().profile.set(), FileFormat::elf,
-                  saved->program(totals.programs - 1));
+    saved->write(totals.programs - 1, campaign.loader().load(job), campaign.target().profile.set(), FileFormat::elf);
   });
   campaign.on_pause({});
   if (!stopped) checkpoint(true);
   write_witnesses(campaign);
   const int status = session.finish(&arguments.search);
-  if (stopped) fmt::print("Stopped early. To go on: {}\n", resume_command(campaign.options().out));
-  return status == kClean && totals.programs == 0 && stopped ? 128 + stop_signal() : status;
+  const std::string resume = resume_command(campaign.folder().path());
+  if (campaign.has_stalled()) {
+    fmt::print("The time ran out during program {}, which {}. To give it longer: {} --time TIME\n", totals.programs + 1,
+               totals.programs == 0 ? "was the first" : "had taken far longer than any other and may never end",
+               resume);
+  } else if (!campaign.is_complete()) {
+    fmt::print("Stopped early. To go on: {}\n", resume);
+  }
+  return status;
 }
 
-std::vector<std::string> elf_files(const std::vector<std::string>& named) {
-  std::vector<std::string> paths;
-  for (const std::string& each : named) {
-    if (!fs::is_directory(each)) {
-      paths.push_back(each);
-      continue;
-    }
-    const auto before = std::ssize(paths);
-    for (const fs::directory_entry& entry : fs::directory_iterator(each)) {
-      if (entry.path().extension() == ".elf") paths.push_back(entry.path());
-    }
-    if (std::ssize(paths) == before) throw InputError("{}: the folder has no .elf files", each);
-    std::sort(paths.begin() + before, paths.end());
+// Results hold copies of programs, so a folder of them counts only if the user names it.
+std::vector<std::string> programs_to_check(const std::vector<std::string>& named, const fs::path& out) {
+  constexpr std::size_t kListed = 3;
+  FoundPrograms found = find_programs(named, [&](const fs::path& folder) {
+    std::error_code absent;
+    return fs::equivalent(folder, out, absent) || holds_run(folder);
+  });
+  if (const std::span<const std::string> others = found.others; !others.empty()) {
+    fmt::print(stderr, "Found {}, and passed over {}: {}{}\n", counted(found.programs.size(), "program"),
+               counted(others.size(), "other file"), fmt::join(others.first(std::min(others.size(), kListed)), ", "),
+               others.size() > kListed ? " and more" : "");
   }
-  return paths;
+  return std::move(found.programs);
 }
 
 }  // namespace
 
 int run_command(RunArguments arguments) {
-  const RunFolder folder = open_folder(arguments, arguments.resume);
+  exit_on_stop_signals();
+  RunFolder folder = open_folder(arguments, arguments.resume);
   const std::string& save_programs = arguments.save_programs;
   std::optional<Checkpoint> checkpoint;
   std::optional<Stored> earlier;
@@ -166,16 +173,22 @@ int run_command(RunArguments arguments) {
     fmt::print(stderr, "Only {} programs run at a time. To keep every job busy, pass --window {}.\n",
                arguments.search.window, 3 * wanted);
   }
+  std::optional<OutputFolder> elsewhere;
   std::optional<ProgramFolder> saved;
+  if (!save_programs.empty()) {
+    std::error_code absent;
+    OutputFolder& place =
+        fs::equivalent(save_programs, folder.path(), absent) ? folder : elsewhere.emplace(save_programs);
+    saved.emplace(place, arguments.overwrite || folder.resumes());
+  }
   if (checkpoint) {
     campaign.restore(arguments.search, std::move(*checkpoint));
-    if (!save_programs.empty()) saved.emplace(save_programs);
     fmt::print(stderr, "Resuming {} after {}\n", folder.path().string(),
                counted(campaign.totals().programs, "program"));
   } else {
     campaign.start(arguments.search, earlier ? &*earlier : nullptr);
     earlier.reset();
-    if (!save_programs.empty()) saved.emplace(save_programs, arguments.overwrite);
+    if (saved) saved->clear();
     if (arguments.resume) fmt::print(stderr, "Starting a run, as {} holds none\n", folder.path().string());
   }
   session.start();
@@ -188,9 +201,11 @@ int run_command(RunArguments arguments) {
   }
 }
 
-int check_command(const SimulateArguments& arguments, const std::vector<std::string>& programs) {
-  const std::vector<std::string> paths = elf_files(programs);
-  const RunFolder folder = open_folder(arguments, false);
+int check_command(SimulateArguments arguments, const std::vector<std::string>& programs) {
+  exit_on_stop_signals();
+  const std::vector<std::string> paths = programs_to_check(programs, arguments.out);
+  arguments.campaign.simulator.cycle_limit = arguments.campaign.budget.cycles.value_or(~u64{0});
+  RunFolder folder = open_folder(arguments, false);
   const Target target = load_target(arguments.target);
   Session session(arguments, target, folder, paths);
   Campaign& campaign = session.campaign;
@@ -204,12 +219,16 @@ int check_command(const SimulateArguments& arguments, const std::vector<std::str
     session.progress.erase();
     fmt::print("{} {}{}\n", outcome.failure ? "FAIL" : "pass", std::get<std::string>(job),
                outcome.failure ? ": " + outcome.failure->title : "");
+    std::fflush(stdout);
     verdicts.push_back({campaign.totals().seconds, outcome.failure});
   });
-  write_file(campaign.options().out / "junit.xml", to_junit(target.name, paths, verdicts));
+  folder.write(folder.path() / "junit.xml", to_junit(target.name, paths, verdicts));
   const int status = session.finish(nullptr);
-  if (verdicts.size() < paths.size()) fmt::print("{} of the programs did not run.\n", paths.size() - verdicts.size());
-  return status == kClean && stop_signal() != 0 ? 128 + stop_signal() : status;
+  if (verdicts.size() < paths.size()) {
+    fmt::print("{} of the programs did not run to their end. The first of them is {}\n", paths.size() - verdicts.size(),
+               paths[verdicts.size()]);
+  }
+  return status;
 }
 
 }  // namespace rvscout

@@ -3,6 +3,6 @@
 
 namespace rvscout {
 
-enum ExitStatus : int { kClean = 0, kFindings = 1, kBadInput = 2, kToolFailed = 3 };
+enum ExitStatus : int { kClean = 0, kFindings = 1, kBadInput = 2, kToolFailed = 3, kCutShort = kToolFailed };
 
 }  // namespace rvscout

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "campaign/finding_folder.hpp"
 #include "commands.hpp"
+#include "sim/outside/keeper.hpp"
 
 namespace rvscout {
 
@@ -12,23 +13,26 @@ int suite_command(const SuiteArguments& arguments) {
   const Stored stored = read_store(run);
   const Target target = load_target(stored.target.changed_by(arguments.target));
   const fs::path out = arguments.out.empty() ? run / "suite" : fs::path(arguments.out);
-  Campaign campaign(target, {.jobs = arguments.jobs, .simulator = {.dir = out / "simulator"}});
-  const ProgramFolder folder(out, arguments.overwrite);
+  OutputFolder output(out);
+  ProgramFolder folder(output, arguments.overwrite);
+  const fs::path workplace = target.commands ? output.vacant(out / "simulator") : fs::path();
+  Campaign campaign(target, {.jobs = arguments.jobs, .simulator = {.folder = &output, .dir = workplace}});
   const bool terminal = isatty(STDERR_FILENO) != 0;
   const Suite suite = campaign.distil(stored, [&](std::size_t done, std::size_t all) {
     if (terminal) fmt::print(stderr, "\rCutting programs down: {}%\033[K", 100 * done / all);
   });
   if (terminal) fmt::print(stderr, "\r\033[K");
+  // The copies of programs in there would count as part of the suite.
+  if (target.commands) forget_programs(output, workplace);
+  folder.clear();
   for (std::size_t i = 0; i < suite.jobs.size(); ++i) {
-    write_program(campaign.loader().load(suite.jobs[i]), target.profile.set(), FileFormat::elf, folder.program(i));
+    folder.write(i, campaign.loader().load(suite.jobs[i]), target.profile.set(), FileFormat::elf);
   }
   u64 findings = 0;
-  if (fs::is_directory(run / "findings")) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(run / "findings")) {
-      if (!fs::exists(entry.path() / kFindingProgram)) continue;
-      write_file(folder.finding(entry.path().filename()).concat(".elf"), read_file(entry.path() / kFindingProgram));
-      ++findings;
-    }
+  for (const fs::path& finding : entries_of(run / Triage::kFolder)) {
+    if (std::error_code absent; !fs::exists(finding / kFindingProgram, absent)) continue;
+    folder.write_finding(finding.filename(), read_file(finding / kFindingProgram));
+    ++findings;
   }
   fmt::print("Wrote {} and {} to {}\nThe programs hit {} in {}. The run hit {} in {}.\n",
              counted(suite.jobs.size(), "program"), counted(findings, "finding"), out.string(),

@@ -2,6 +2,7 @@
 #include "portable/testbench.hpp"
 
 #include "base/error.hpp"
+#include "base/output_folder.hpp"
 #include "options.hpp"
 #include "sim/queue.hpp"
 #include "sim/referee.hpp"
@@ -20,9 +21,6 @@ struct TestbenchArguments {
 int testbench_command(const TestbenchArguments& arguments) {
   const Target target = load_target(arguments.target);
   const fs::path out = arguments.out;
-  if (std::error_code ignored; !arguments.overwrite && fs::exists(out / "files.f", ignored)) {
-    throw InputError("{}: it holds a files.f already. Pass --overwrite to replace the testbench.", arguments.out);
-  }
   std::map<fs::path, std::string> stimuli;
   JobLoader loader(target);
   for (const std::string& path : arguments.programs) {
@@ -32,8 +30,13 @@ int testbench_command(const TestbenchArguments& arguments) {
     stimuli[name] =
         to_stimulus(target, program, instruction_limit(program.schedule, Simulator::Options{}.instruction_limit));
   }
-  write_testbench(target, out);
-  for (const auto& [name, text] : stimuli) write_file(out / name, text);
+  std::vector<NewFile> files = testbench_files(target, out);
+  for (auto& [name, text] : stimuli) files.push_back({out / name, std::move(text)});
+  std::vector<fs::path> paths(files.size());
+  std::ranges::transform(files, paths.begin(), &NewFile::path);
+  OutputFolder folder(out);
+  folder.require_replaceable(paths, arguments.overwrite);
+  folder.write(files);
   fmt::print("Wrote the testbench for {} to {}\n", target.name, arguments.out);
   fmt::print("Compile it there from files.f, with rvscout_tb as the top, and run it with +stimulus=FILE +trace=FILE\n");
   return kClean;
@@ -48,7 +51,7 @@ void add_testbench(CLI::App& app, int& status) {
   app.add_option("--out", arguments->out, "The folder to write to")->required()->type_name("DIR");
   app.add_option("--source-dir", arguments->target.source_dir, "Take the RTL from this checkout of the core")
       ->type_name("DIR");
-  app.add_flag("--overwrite", arguments->overwrite, "Replace the testbench that the folder holds");
+  app.add_flag("--overwrite", arguments->overwrite, "Replace a testbench that rvscout wrote in the folder");
   app.callback([arguments, &status] { status = testbench_command(*arguments); });
 }
 

@@ -62,6 +62,7 @@ struct Binding {
   std::optional<Loop> loop;
   std::vector<Call> calls;
   const CsrSpec* last_csr = nullptr;
+  bool startup_locks_pmp = false;
   u64 shadows = 0;  // emitted instructions that may never run
 
   // Looked up once.

@@ -15,6 +15,9 @@ void emit_user_startup(Binding& b) {
   }
   if (b.hart.mode() != Mode::machine) throw InputError("the start-up code must end in machine mode");
   b.emitter.known = 1;
+  for (unsigned entry = 0; entry < b.profile.pmp_entries; ++entry) {
+    b.startup_locks_pmp = b.startup_locks_pmp || (b.hart.csrs().pmp_config(entry) & pmpcfg::kLock) != 0;
+  }
 }
 
 // Reset leaves most CSRs open, so each one that the path depends on is written.

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "gen/binding.hpp"
+#include "gen/stray.hpp"
 
 namespace rvscout {
 namespace {
@@ -39,25 +40,6 @@ constexpr auto kRules = [] {
   return rules;
 }();
 
-// Programs count on the trap and PMP registers, and a target can describe ones that fall short, or
-// lock them at start-up. Call it while handling the error, which it passes on if the target did neither.
-[[noreturn]] void blame_target(const Binding& b, const std::logic_error& error) {
-  const Profile standard(static_cast<const CoreOptions&>(b.profile));
-  std::vector<std::string> suspects;
-  for (const CsrSpec& usual : standard.csrs()) {
-    const u16 number = usual.number;
-    const bool needed = number == csr::mtvec || number == csr::mepc || number == csr::mcause ||
-                        number == csr::mstatus || csr::is_pmpcfg(number) || csr::is_pmpaddr(number);
-    const CsrSpec* spec = b.profile.find_csr(number);
-    const bool is_usual = spec != nullptr && spec->writable == usual.writable && spec->reset == usual.reset;
-    if (needed && !is_usual) suspects.push_back(csr::name(number));
-  }
-  if (!b.constraints.startup.empty()) suspects.emplace_back("the start-up code");
-  if (suspects.empty()) throw;
-  throw InputError("a program goes astray on the core as its target describes it: {}. Check {}", error.what(),
-                   fmt::join(suspects, ", "));
-}
-
 }  // namespace
 
 Generator::Generator(const Profile& profile, const Constraints& constraints)
@@ -92,7 +74,7 @@ const Program& Generator::bind(const Draft& draft) try {
   for (const Packet& packet : draft.packets) add_packet(packet, ~u64{0});
   return finish();
 } catch (const std::logic_error& error) {
-  blame_target(*binding_, error);
+  explain_stray(*binding_, error.what());
 }
 
 const Program& Generator::generate(Rng rng, u64 length) try {
@@ -103,7 +85,7 @@ const Program& Generator::generate(Rng rng, u64 length) try {
   }
   return finish();
 } catch (const std::logic_error& error) {
-  blame_target(*binding_, error);
+  explain_stray(*binding_, error.what());
 }
 
 void Generator::begin(const Setting& setting, u64 size) {

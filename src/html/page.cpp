@@ -53,4 +53,11 @@ std::string to_page(const std::vector<PageRun>& runs) {
   return page += rest;
 }
 
+bool is_page(const fs::path& path) {
+  constexpr std::size_t kHead = 1024;
+  if (std::error_code absent; !fs::is_regular_file(path, absent)) return false;
+  const std::string head = read_start(path, kHead);
+  return head.starts_with("<!DOCTYPE html>") && mentions(head, "<title>rvscout report</title>\n<style>");
+}
+
 }  // namespace rvscout

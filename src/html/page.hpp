@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/files.hpp"
+
 namespace rvscout {
 
 struct PageRun {
@@ -13,5 +15,8 @@ struct PageRun {
 
 // The page is about the first run. Of the others, it needs only the summary and the curve.
 std::string to_page(const std::vector<PageRun>& runs);
+
+// Whether the file is a page that any version of rvscout wrote.
+bool is_page(const fs::path& path);
 
 }  // namespace rvscout

@@ -63,6 +63,11 @@ void Csrs::store(u16 number, Value value) {
     counting_ = has_bit(value.bits, 2) ? 0 : 1;
   }
   slot = value;
+  // The user's copy of a counter shows the machine's.
+  if (csr::is_counter(number) && !csr::is_user_counter(number)) {
+    const u16 copy = profile_->csr_index(number - csr::mcycle + csr::cycle);
+    if (copy != Profile::kAbsent && profile_->csrs()[copy].from_core) values_[copy].bits = value.bits;
+  }
   if (number == csr::mstatus) status_ = value.bits;
   if (number == csr::dcsr) stepping_ = (value.bits & dcsr::kStep) != 0;
   if (csr::is_trigger(number)) {

@@ -104,6 +104,7 @@ class Hart : public HartState {
   void drop_reservation() { reservation_.reset(); }
   void set_reg(unsigned reg, u64 value) { regs_[reg] = reg != 0 ? value : 0; }
 
+  [[nodiscard]] const Profile& profile() const { return profile_; }
   [[nodiscard]] u64 pc() const { return pc_; }
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] u64 reg(unsigned reg) const { return regs_[reg]; }
@@ -112,6 +113,8 @@ class Hart : public HartState {
   [[nodiscard]] const Step& last() const { return step_; }
 
  private:
+  friend class Lookahead;
+
   bool fetch();
   bool fetch_allowed(u64 address);
   void execute();

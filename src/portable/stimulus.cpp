@@ -1,6 +1,7 @@
 // The file that sv/testbench/rvscout_environment.sv reads. Its numbers are hexadecimal.
 #include <fmt/format.h>
 
+#include "check/ending.hpp"
 #include "portable/testbench.hpp"
 
 namespace rvscout {
@@ -46,6 +47,21 @@ std::vector<std::pair<u64, u64>> open_results(const Profile& profile, const Prog
   return {open.begin(), open.end()};
 }
 
+// The testbench takes the first `ecall` for the end. If the program goes on from that one, this gives
+// the instructions that it takes to its real end.
+std::optional<u64> length_past_first_ecall(const Profile& profile, const Program& program, u64 limit) {
+  if (program.ending != Ending::ecall) return std::nullopt;
+  Memory memory;
+  program.load_into(memory);
+  Hart hart(profile, memory);
+  bool went_on = false;
+  u64 count = 0;
+  while (count++ < limit && !is_dead_end(profile, hart.step()) && !exit_code(program, hart)) {
+    went_on = went_on || is_ecall(hart.last());
+  }
+  return went_on ? std::optional(count) : std::nullopt;
+}
+
 std::string table(std::string_view name, const std::vector<std::pair<u64, u64>>& rows) {
   std::string text = fmt::format("{} {:x}\n", name, rows.size());
   for (const auto& [key, value] : rows) fmt::format_to(std::back_inserter(text), "{:x} {:x}\n", key, value);
@@ -56,9 +72,13 @@ std::string table(std::string_view name, const std::vector<std::pair<u64, u64>>&
 
 std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit) {
   const Schedule& schedule = program.schedule;
+  // With no ending to look for, the testbench runs until the core is idle or the limit is reached.
+  constexpr unsigned kNoEnding = 3;
+  const std::optional<u64> length = length_past_first_ecall(target.profile, program, instruction_limit);
+  if (length) instruction_limit = std::min(instruction_limit, 4 * *length + 1000);
   std::string text = fmt::format("stimulus 1\nseed {:x} {:d}\nlimit {:x}\nending {:x} {:x}\nreset {:x}\n",
-                                 schedule.seed, target.ports.random_start, instruction_limit, index_of(program.ending),
-                                 program.tohost, schedule.reset_at);
+                                 schedule.seed, target.ports.random_start, instruction_limit,
+                                 length ? kNoEnding : index_of(program.ending), program.tohost, schedule.reset_at);
   const auto out = std::back_inserter(text);
   fmt::format_to(out, "acknowledge {:x} {:x}\nwake {:x} {:x} {:x} {:x}\n", schedule.acknowledge, kUnmaskableLines,
                  schedule.wake_line, schedule.wake_after, Schedule::kSlowWake, schedule.wakes);

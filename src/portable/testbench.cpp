@@ -24,7 +24,8 @@ bool is_plain(const std::string& text, std::string_view also) {
 // Names files and folders in a way that every file list takes: by a link, if their own paths will not do.
 class Namer {
  public:
-  explicit Namer(fs::path dir) : dir_(std::move(dir)) {}
+  // Adds those links to `files`.
+  explicit Namer(std::vector<NewFile>& files) : files_(files) {}
 
   std::string folder(const fs::path& path) {
     const fs::path normal = fs::weakly_canonical(path);
@@ -41,19 +42,16 @@ class Namer {
 
   std::string link(const fs::path& path, std::string_view extension) {
     const auto [entry, fresh] = links_.emplace(path, fmt::format("rvscout_link{}{}", links_.size(), extension));
-    if (fresh) {
-      if (fs::is_symlink(dir_ / entry->second)) fs::remove(dir_ / entry->second);
-      fs::create_symlink(path, dir_ / entry->second);
-    }
+    if (fresh) files_.push_back({.path = entry->second, .bytes = path, .is_link = true});
     return entry->second;
   }
 
-  fs::path dir_;
+  std::vector<NewFile>& files_;
   std::map<fs::path, std::string> links_;
 };
 
 // A define that a file list cannot hold goes into a file that comes first.
-std::string list_defines(const Rtl& rtl, const fs::path& dir) {
+std::string list_defines(const Rtl& rtl, std::vector<NewFile>& files) {
   std::string list;
   std::string source;
   for (std::string define : rtl.defines) {
@@ -65,12 +63,12 @@ std::string list_defines(const Rtl& rtl, const fs::path& dir) {
     source += fmt::format("`define {}\n", define);
   }
   if (source.empty()) return list;
-  write_file(dir / "rvscout_defines.sv", source);
+  files.push_back({"rvscout_defines.sv", source});
   return list + "rvscout_defines.sv\n";
 }
 
-std::string list_rtl(const Rtl& rtl, const TopModule& top, const fs::path& root, const fs::path& dir) {
-  Namer namer(dir);
+std::string list_rtl(const Rtl& rtl, const TopModule& top, const fs::path& root, std::vector<NewFile>& files) {
+  Namer namer(files);
   std::string list = "+incdir+.\n+libext+.v+.sv\n";
   std::set<std::string> seen;
   const auto add_folder = [&](const fs::path& path, bool has_modules) {
@@ -81,7 +79,7 @@ std::string list_rtl(const Rtl& rtl, const TopModule& top, const fs::path& root,
   for (const fs::path& path : search_dirs(rtl, root)) add_folder(path, true);
   // Not every simulator looks for an included file beside the one that includes it.
   for (const fs::path& path : top.include_dirs) add_folder(path, false);
-  list += list_defines(rtl, dir);
+  list += list_defines(rtl, files);
   for (const std::string& file : rtl.files) list += namer.file(root / file) + "\n";
   return list;
 }
@@ -101,22 +99,22 @@ std::vector<std::string> modules_of(const Ports& ports) {
 
 }  // namespace
 
-void write_testbench(const Target& target, const fs::path& dir) {
+std::vector<NewFile> testbench_files(const Target& target, const fs::path& dir) {
   const fs::path root = fs::absolute(obtain_sources(target.rtl));
   const TopModule top = read_top_module(target.rtl, root);
-  const std::string wiring = wiring_of(target, top);
-  make_folder(dir);
-  write_file(dir / "rvscout_wiring.svh", wiring);
-  std::string list = list_rtl(target.rtl, top, root, dir);
+  std::vector<NewFile> files{{"rvscout_wiring.svh", wiring_of(target, top)}};
+  std::string list = list_rtl(target.rtl, top, root, files);
   const std::vector<std::string> modules = modules_of(target.ports);
   for (const std::string& module : modules) list += module + ".sv\n";
   for (const auto& [path, text] : embedded_files()) {
     if (!path.starts_with(kFolder)) continue;
     const fs::path name = path.substr(kFolder.size());
     if (name.extension() != ".sv" || std::ranges::count(modules, name.stem().string()) != 0)
-      write_file(dir / name, text);
+      files.push_back({name, std::string(text)});
   }
-  write_file(dir / "files.f", list);
+  files.push_back({"files.f", list});
+  for (NewFile& file : files) file.path = dir / file.path;
+  return files;
 }
 
 }  // namespace rvscout

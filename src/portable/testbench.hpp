@@ -5,10 +5,10 @@
 
 namespace rvscout {
 
-// Writes the testbench, whose top module is `rvscout_tb`, and `files.f`, which lists all that a
+// The testbench, whose top module is `rvscout_tb`, and last `files.f`, which lists all that a
 // simulator must read when it starts in `dir`. Needs no simulator. Throws InputError if the wiring
 // does not suit the core's ports.
-void write_testbench(const Target& target, const fs::path& dir);
+std::vector<NewFile> testbench_files(const Target& target, const fs::path& dir);
 
 // A program's image, schedule and limits, for `+stimulus=FILE`.
 std::string to_stimulus(const Target& target, const Program& program, u64 instruction_limit);

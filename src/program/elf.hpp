@@ -19,4 +19,10 @@ Program read_elf(const fs::path& path);
 // `source` is what messages call it.
 Program parse_elf(std::string bytes, const std::string& source);
 
+// Whether a file that was found in a folder is meant as a program: it is one for RISC-V, or its name
+// ends in `.elf`, or it is cut off too early to tell. Object files are not. Throws InputError.
+bool is_meant_as_program(const fs::path& path);
+// Whether the file is a program that rvscout generated.
+bool is_generated_elf(const fs::path& path);
+
 }  // namespace rvscout

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "program/elf.hpp"
 
 namespace rvscout {
@@ -98,6 +99,24 @@ class Reader {
 }  // namespace
 
 Program read_elf(const fs::path& path) { return parse_elf(read_file(path), path); }
+
+bool is_meant_as_program(const fs::path& path) {
+  if (lower_case(path.extension().string()) == ".elf") return true;
+  const std::string start = read_start(path, sizeof(Elf32_Ehdr));
+  if (!start.starts_with(ELFMAG)) return false;
+  if (start.size() < sizeof(Elf32_Ehdr)) return true;
+  // These two fields are at the same places in a 64-bit file.
+  Elf32_Ehdr header;
+  std::memcpy(&header, start.data(), sizeof header);
+  const bool is_riscv = header.e_machine == (header.e_ident[EI_DATA] == ELFDATA2MSB ? EM_RISCV << 8 : EM_RISCV);
+  return is_riscv && header.e_type != ET_REL;
+}
+
+bool is_generated_elf(const fs::path& path) try {
+  return read_elf(path).schedule.steps != 0;
+} catch (const InputError&) {
+  return false;
+}
 
 Program parse_elf(std::string bytes, const std::string& source) { return Reader(std::move(bytes), source).read(); }
 

@@ -114,12 +114,13 @@ class Listing {
   std::string text_;
 };
 
-void write_binaries(const Program& program, const std::string& stem) {
-  bool first = true;
+std::vector<NewFile> binary_files(const Program& program, const std::string& stem) {
+  std::vector<NewFile> files;
   for (const Segment& segment : program.segments(kFlatGap)) {
-    write_file(std::exchange(first, false) ? stem + ".bin" : fmt::format("{}.{:08x}.bin", stem, segment.address),
-               {reinterpret_cast<const char*>(segment.bytes.data()), segment.bytes.size()});
+    files.push_back({files.empty() ? stem + ".bin" : fmt::format("{}.{:08x}.bin", stem, segment.address),
+                     {segment.bytes.begin(), segment.bytes.end()}});
   }
+  return files;
 }
 
 }  // namespace
@@ -142,17 +143,20 @@ std::string to_hex(const Program& program) {
   return text;
 }
 
-void write_program(const Program& program, const InstructionSet& set, FileFormat format, const fs::path& stem) {
+std::vector<NewFile> program_files(const Program& program, const InstructionSet& set, FileFormat format,
+                                   const fs::path& stem) {
   const std::string name = stem.string();
+  std::vector<NewFile> files;
   switch (format) {
-    case FileFormat::elf: return write_elf(program, set.isa(), name + ".elf");
-    case FileFormat::assembly: write_file(name + ".S", to_assembly(program, set)); break;
-    case FileFormat::hex: write_file(name + ".hex", to_hex(program)); break;
-    case FileFormat::binary: write_binaries(program, name); break;
+    case FileFormat::elf: return {{name + ".elf", to_elf(program, set.isa())}};
+    case FileFormat::assembly: files.push_back({name + ".S", to_assembly(program, set)}); break;
+    case FileFormat::hex: files.push_back({name + ".hex", to_hex(program)}); break;
+    case FileFormat::binary: files = binary_files(program, name); break;
   }
   // Bus errors and wake-ups are the parts that a program cannot end without.
   const Schedule& schedule = program.schedule;
-  if (!schedule.errors.empty() || schedule.acknowledge != 0) write_file(name + ".schedule", to_text(schedule));
+  if (!schedule.errors.empty() || schedule.acknowledge != 0) files.push_back({name + ".schedule", to_text(schedule)});
+  return files;
 }
 
 }  // namespace rvscout

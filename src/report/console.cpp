@@ -17,8 +17,8 @@ std::string percent(const Ratio& ratio) { return fmt::format("{:.1f}%", std::flo
 std::string findings(const Campaign& campaign) {
   constexpr std::size_t kListed = 20;
   const std::vector<Finding>& all = campaign.findings();
-  if (all.empty()) return "No findings.\n";
-  const fs::path& out = campaign.options().out;
+  if (all.empty()) return campaign.is_complete() ? "No findings.\n" : "Cut short, with no findings so far.\n";
+  const fs::path& out = campaign.folder().path();
   std::string text = counted(all.size(), "finding") + ":\n";
   for (std::size_t i = 0; i < std::min(all.size(), kListed); ++i) {
     text +=
@@ -126,12 +126,15 @@ void ProgressLine::erase() {
 
 std::string closing_summary(const Campaign& campaign, bool searched) {
   const Totals& totals = campaign.totals();
-  const fs::path& out = campaign.options().out;
-  return fmt::format(
-      "{}: {}, {} checked, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\nThe report is {}\n", campaign.target().name,
-      counted(totals.programs, "program"), counted(totals.instructions, "instruction"), counted(totals.cycles, "cycle"),
-      totals.seconds, findings(campaign) + waivers(campaign), coverage(campaign.tally()) + progress(campaign, searched),
-      holes(Review(campaign, searched)), limits(campaign, searched), out.string(), (out / kReportPage).string());
+  const fs::path& out = campaign.folder().path();
+  const std::string compared = campaign.simulator().fields.has(Field::pc_rdata)
+                                   ? counted(totals.instructions, "instruction") + " checked"
+                                   : "no trace, " + counted(totals.instructions, "store") + " checked on the bus";
+  return fmt::format("{}: {}, {}, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\nThe report is {}\n",
+                     campaign.target().name, counted(totals.programs, "program"), compared,
+                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign) + waivers(campaign),
+                     coverage(campaign.tally()) + progress(campaign, searched), holes(Review(campaign, searched)),
+                     limits(campaign, searched), out.string(), (out / kReportPage).string());
 }
 
 }  // namespace rvscout

@@ -49,7 +49,9 @@ std::string summary(const Campaign& campaign, const Search* search) {
                  {"late_points", campaign.late_points()},
                  {"ran_dry", campaign.has_run_dry()}});
   json.update(
-      {{"programs", totals.programs},
+      {{"complete", campaign.is_complete()},
+       {"traced", campaign.is_traced()},
+       {"programs", totals.programs},
        {"cycles", totals.cycles},
        {"instructions", totals.instructions},
        {"seconds", totals.seconds},
@@ -100,7 +102,7 @@ std::string holes(const Review& review) {
 }
 
 // genhtml refuses a file with no lines, so then there is none.
-void write_lcov(const fs::path& path, const Tally& tally, const fs::path& root) {
+void write_lcov(OutputFolder& folder, const Tally& tally, const fs::path& root) {
   std::vector<Point> points;
   std::vector<u64> counts;
   for (std::size_t i = 0; i < tally.points().size(); ++i) {
@@ -110,21 +112,22 @@ void write_lcov(const fs::path& path, const Tally& tally, const fs::path& root) 
     counts.push_back(tally.count(i));
   }
   const std::string text = to_lcov(points, counts, root);
-  if (text.ends_with("end_of_record\n")) write_file(path, text);
+  if (text.ends_with("end_of_record\n")) folder.write(folder.path() / "coverage.info", text);
 }
 
 }  // namespace
 
 void write_run_files(const Campaign& campaign, const Search* search) {
-  const fs::path& out = campaign.options().out;
+  OutputFolder& folder = campaign.folder();
+  const fs::path& out = folder.path();
   const Review review(campaign, search != nullptr);
   const std::string summary_text = summary(campaign, search);
   const std::string curve_text = curve(campaign);
-  write_file(out / "curve.csv", curve_text);
-  write_file(out / "holes.txt", holes(review));
-  write_file(out / "coverage.dat", to_verilator_file(campaign.tally()));
-  write_lcov(out / "coverage.info", campaign.tally(), campaign.simulator().root);
-  write_file(out / "summary.json", summary_text);
+  folder.write(out / "curve.csv", curve_text);
+  folder.write(out / "holes.txt", holes(review));
+  folder.write(out / "coverage.dat", to_verilator_file(campaign.tally()));
+  write_lcov(folder, campaign.tally(), campaign.simulator().root);
+  folder.write(out / "summary.json", summary_text);
   write_page(campaign, search != nullptr, review, summary_text, curve_text);
 }
 

@@ -1,116 +1,163 @@
 #include "report/folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 #include <array>
-#include <regex>
-#include <thread>
+#include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "campaign/campaign.hpp"
+#include "campaign/finding_folder.hpp"
+#include "html/data.hpp"
+#include "html/page.hpp"
+#include "program/elf.hpp"
+#include "sim/outside/keeper.hpp"
 
 namespace rvscout {
 namespace {
 
-constexpr std::string_view kSimulator = "simulator";
-constexpr std::string_view kEarlierSimulator = "simulator.old";
-
-// In the order of their removal. A run that has lost any of those before its store can be resumed.
-constexpr auto kRunFiles = std::to_array<std::string_view>(
-    {"summary.json", "curve.csv", "holes.txt", "coverage.dat", "coverage.info", "report.html", "report.json",
-     "junit.xml", "findings", Witnesses::kFolder, kStoreFile, "run.db-journal", kEarlierSimulator, kSimulator});
+// Those that a run writes together, as it ends.
+constexpr auto kClosingFiles = std::to_array<std::string_view>(
+    {"summary.json", "curve.csv", "holes.txt", "coverage.dat", "coverage.info", kReportPage, kReportData, "junit.xml"});
 
 fs::path numbered(const std::string& name, u64 number) { return fs::path("runs") / fmt::format("{}-{}", name, number); }
 
 // Empty if there is none.
 fs::path last_numbered(const std::string& name) {
   i64 last = 0;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator("runs", absent)) {
-    const std::string file = entry.path().filename();
-    if (!file.starts_with(name + "-") || !fs::exists(entry.path() / kStoreFile)) continue;
+  for (const fs::path& entry : entries_of("runs")) {
+    const std::string file = entry.filename();
+    if (!file.starts_with(name + "-") || !fs::exists(entry / kStoreFile)) continue;
     last = std::max(last, parse_integer(file.substr(name.size() + 1)).value_or(0));
   }
   return last == 0 ? fs::path() : numbered(name, last);
 }
 
+std::vector<fs::path> finding_folders(const fs::path& run) { return entries_of(run / Triage::kFolder, R"([1-9]\d*)"); }
+
+std::vector<fs::path> program_files_in(const fs::path& folder) {
+  return entries_of(folder, R"(program_\d{5,}(\.[0-9a-f]{8,})?\.(elf|S|hex|bin|schedule)|finding_.+\.elf)");
+}
+
+bool reads(const std::function<void()>& read) try {
+  read();
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+bool were_written_together(const fs::path& first, const fs::path& second) {
+  return fs::is_regular_file(fs::symlink_status(first)) &&
+         std::chrono::abs(fs::last_write_time(first) - fs::last_write_time(second)) < std::chrono::minutes(1);
+}
+
 }  // namespace
 
+RunFolder::Choice RunFolder::choose(const fs::path& asked, const std::string& name, bool resume) {
+  if (const fs::path path = asked.empty() && resume ? last_numbered(name) : asked; !path.empty()) return {path};
+  u64 number = 1;
+  while (!make_folder(numbered(name, number))) ++number;
+  return {numbered(name, number), true};
+}
+
 RunFolder::RunFolder(const fs::path& asked, const std::string& name, bool overwrite, bool resume)
-    : path_(asked.empty() && resume ? last_numbered(name) : asked), overwrite_(overwrite) {
-  if (!path_.empty()) made_ = make_folder(path_);
-  for (u64 number = 1; path_.empty(); ++number) {
-    made_ = make_folder(numbered(name, number));
-    if (made_) path_ = numbered(name, number);
-  }
-  lock();
-  const bool has_store = fs::exists(path_ / kStoreFile);
+    : RunFolder(choose(asked, name, resume), overwrite, resume) {}
+
+// The store changes too often for the ledger, and `rvscout report` writes the page anew. So these two
+// are known by their contents.
+RunFolder::RunFolder(const Choice& choice, bool overwrite, bool resume) : OutputFolder(choice.path, choice.just_made) {
+  if (!had_ledger()) adopt_unlisted_run();
+  if (is_page(path() / kReportPage)) adopt(path() / kReportPage);
+  const bool has_store = fs::exists(fs::symlink_status(path() / kStoreFile));
   resumes_ = resume && has_store;
-  if (resumes_ || overwrite) return;
-  for (const std::string_view file : kRunFiles) {
-    // A run that was killed as it built has left only that.
-    if (!fs::exists(path_ / file) || (resume && file == kSimulator)) continue;
-    throw InputError("{} exists already: choose another --out, or pass --overwrite{}", (path_ / file).string(),
-                     has_store ? ". `rvscout run --resume` goes on with the run that is there" : "");
+  if (has_store && !resumes_ && !is_store(path())) require_ours(path() / kStoreFile);
+  const std::string_view advice = has_store ? ". `rvscout run --resume` goes on with the run that is there" : "";
+  std::vector<fs::path> needed = results();
+  if (!resumes_) std::ranges::copy(claimed_folders(simulator()), std::back_inserter(needed));
+  require_replaceable(needed, overwrite || resumes_, advice);
+  if (has_store && !overwrite && !resumes_) {
+    throw InputError("{} holds a run already: choose another --out, or pass --overwrite{}", path().string(), advice);
   }
 }
 
-// The workers of a run that was killed hold its lock for a moment longer.
-void RunFolder::lock() {
-  constexpr int kTries = 40;
-  lock_ = Descriptor(open(path_.c_str(), O_RDONLY | O_CLOEXEC));
-  for (int tries = 1; flock(lock_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries) {
-    if (tries == kTries) throw InputError("{}: another run is using this folder", path_.string());
-    std::this_thread::sleep_for(std::chrono::milliseconds(25));
+// The paths that a run may write to, as far as they can be in use now. The store is not among them.
+std::vector<fs::path> RunFolder::results() const {
+  std::vector<fs::path> paths = entries_of(path() / Witnesses::kFolder, R"(program_\d{5,}\.elf)");
+  for (const std::string_view file : kClosingFiles) paths.push_back(path() / file);
+  for (const fs::path& finding : finding_folders(path())) {
+    for (const std::string_view file : kFindingFiles) paths.push_back(finding / file);
+  }
+  for (const fs::path& folder : {path() / Witnesses::kFolder, path() / Triage::kFolder}) {
+    if (fs::exists(fs::symlink_status(folder)) && !fs::is_directory(fs::symlink_status(folder)))
+      paths.push_back(folder);
+  }
+  return paths;
+}
+
+// A run's folder has no ledger if version 0.1 wrote it, or if it was copied without its hidden files.
+// A file there is ours if it has one of our names, and was written along with one that only we write.
+void RunFolder::adopt_unlisted_run() {
+  const auto adopt_beside = [&](const fs::path& proof, const auto& names) {
+    for (const std::string_view name : names) {
+      if (were_written_together(proof.parent_path() / name, proof)) adopt(proof.parent_path() / name);
+    }
+  };
+  const bool has_ended = reads([&] { read_report_data(path() / kReportData); });
+  if (!has_ended && !is_store(path())) return;
+  if (has_ended) adopt_beside(path() / kReportData, kClosingFiles);
+  for (const fs::path& finding : finding_folders(path())) {
+    if (reads([&] { read_finding(finding); })) adopt_beside(finding / kFindingFiles.back(), kFindingFiles);
+  }
+  for (const fs::path& program : program_files_in(path() / Witnesses::kFolder)) {
+    if (is_generated_elf(program)) adopt(program);
   }
 }
 
-RunFolder::~RunFolder() {
-  std::error_code ignored;
-  if (overwrite_ && !resumes_ && fs::exists(path_ / kEarlierSimulator, ignored)) {
-    fs::remove_all(simulator(), ignored);
-    fs::rename(path_ / kEarlierSimulator, simulator(), ignored);
-  }
-  if (made_) fs::remove(path_, ignored);  // if it is empty
-}
+fs::path RunFolder::simulator() const { return path() / "simulator"; }
 
-fs::path RunFolder::simulator() const { return path_ / kSimulator; }
-
-void RunFolder::make_room(const std::vector<std::string>& inputs) const {
+void RunFolder::protect(const std::vector<std::string>& inputs) const {
+  std::set<fs::path> doomed{fs::weakly_canonical(path() / kStoreFile)};
+  for (const fs::path& result : results()) doomed.insert(fs::weakly_canonical(result));
+  for (const fs::path& folder : claimed_folders(simulator())) doomed.insert(fs::weakly_canonical(folder));
   for (const std::string& input : inputs) {
-    const fs::path within = fs::weakly_canonical(input).lexically_relative(fs::weakly_canonical(path_));
-    if (within.empty() || std::ranges::count(kRunFiles, within.begin()->string()) == 0) continue;
-    throw InputError("{}: overwriting {} would remove this file; choose another --out", input, path_.string());
-  }
-  if (!overwrite_ || !fs::exists(simulator())) return;
-  fs::remove_all(path_ / kEarlierSimulator);
-  fs::rename(simulator(), path_ / kEarlierSimulator);
-}
-
-void RunFolder::clear() const {
-  for (const std::string_view file : kRunFiles) {
-    if (file != kSimulator) fs::remove_all(path_ / file);
+    for (fs::path part = fs::weakly_canonical(fs::absolute(input)); part.has_relative_path();
+         part = part.parent_path()) {
+      if (!fs::exists(part) || !doomed.contains(part)) continue;
+      throw InputError("{}: overwriting {} would remove this file; choose another --out", input, path().string());
+    }
   }
 }
 
-ProgramFolder::ProgramFolder(fs::path path, bool overwrite) : path_(std::move(path)) {
-  make_folder(path_);
-  const std::regex ours(R"((program|finding)_\d+(\.[0-9a-f]+)?\.(elf|S|hex|bin|schedule))");
-  std::vector<fs::path> earlier;
-  for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    if (std::regex_match(entry.path().filename().string(), ours)) earlier.push_back(entry.path());
-  }
-  for (const fs::path& file : earlier) {
-    if (!overwrite) throw InputError("{} exists already: choose another folder, or pass --overwrite", file.string());
-    fs::remove(file);
-  }
+// The store goes last: a run that has lost any of the other files can still be resumed.
+void RunFolder::clear() {
+  for (const std::string_view file : kClosingFiles) remove(path() / file);
+  for (const fs::path& folder : {path() / Triage::kFolder, path() / Witnesses::kFolder, simulator()}) remove(folder);
+  remove_store(path());
 }
 
-fs::path ProgramFolder::program(u64 index) const { return path_ / fmt::format("program_{:05}", index); }
+bool holds_run(const fs::path& folder) {
+  return is_store(folder) || (fs::exists(folder / kReportData) && is_page(folder / kReportPage));
+}
 
-fs::path ProgramFolder::finding(const std::string& name) const { return path_ / ("finding_" + name); }
+// With no ledger, as in a copy or in a folder that version 0.1 wrote, only an ELF file shows whose it is.
+ProgramFolder::ProgramFolder(OutputFolder& folder, bool overwrite)
+    : folder_(folder), earlier_(program_files_in(folder.path())) {
+  for (const fs::path& file : earlier_) {
+    if (!folder.had_ledger() && is_generated_elf(file)) folder.adopt(file);
+  }
+  folder.require_replaceable(earlier_, overwrite);
+}
+
+void ProgramFolder::clear() {
+  for (const fs::path& file : std::exchange(earlier_, {})) folder_.remove(file);
+}
+
+void ProgramFolder::write(u64 index, const Program& program, const InstructionSet& set, FileFormat format) {
+  folder_.write(program_files(program, set, format, folder_.path() / fmt::format("program_{:05}", index)));
+}
+
+void ProgramFolder::write_finding(const std::string& name, std::string_view elf) {
+  folder_.write(folder_.path() / fmt::format("finding_{}.elf", name), elf);
+}
 
 }  // namespace rvscout

@@ -1,55 +1,62 @@
-// The folder that a run writes to.
+// The folders that a run and a set of programs are written to.
 #pragma once
 
-#include "base/files.hpp"
+#include "base/output_folder.hpp"
+#include "program/formats.hpp"
 
 namespace rvscout {
 
-// Keeps other runs out while it lives, and leaves no empty folder behind.
-class RunFolder {
+class RunFolder : public OutputFolder {
  public:
   // Takes `asked`, or else the next free runs/NAME-N, or with `resume` the last that is there. Throws
-  // InputError if another run is using it, or if it holds results that neither flag allows for.
+  // InputError if another run is using it, if it holds results that neither flag allows for, or if a
+  // file of the user's has a name that the run may need.
   RunFolder(const fs::path& asked, const std::string& name, bool overwrite, bool resume = false);
-  RunFolder(const RunFolder&) = delete;
-  RunFolder& operator=(const RunFolder&) = delete;
-  ~RunFolder();
 
-  [[nodiscard]] const fs::path& path() const { return path_; }
   // Whether it holds a run to go on with.
   [[nodiscard]] bool resumes() const { return resumes_; }
   // Where an outside simulator builds and runs.
   [[nodiscard]] fs::path simulator() const;
 
-  // A new run calls these two before and after it builds. If it never gets to the second, an
-  // earlier run stays as it was. The first throws InputError if `inputs` are among that run's files.
-  void make_room(const std::vector<std::string>& inputs) const;
-  // Removes the files of an earlier run, and no others.
-  void clear() const;
+  // Throws InputError if `clear` would remove any of these files.
+  void protect(const std::vector<std::string>& inputs) const;
+  // Removes the files of an earlier run, and no others. A new run calls it only once it has built, so
+  // that a mistake in the RTL costs no results.
+  void clear();
 
  private:
-  void lock();
+  struct Choice {
+    fs::path path;
+    bool just_made = false;
+  };
+  static Choice choose(const fs::path& asked, const std::string& name, bool resume);
+  RunFolder(const Choice& choice, bool overwrite, bool resume);
 
-  fs::path path_;
-  bool overwrite_;
-  bool made_ = false;
+  [[nodiscard]] std::vector<fs::path> results() const;
+  void adopt_unlisted_run();
+
   bool resumes_ = false;
-  Descriptor lock_;
 };
 
-// Gives the files of a folder of programs their names, and keeps those of an earlier one from being lost.
+// Whether rvscout has written a run's results to the folder.
+bool holds_run(const fs::path& folder);
+
+// Gives the files of a folder of programs their names.
 class ProgramFolder {
  public:
-  // Throws InputError if it holds programs already, unless `overwrite` lets it remove them.
-  ProgramFolder(fs::path path, bool overwrite);
-  // For a run that goes on with its own.
-  explicit ProgramFolder(fs::path path) : path_(std::move(path)) {}
-  // Without an extension.
-  [[nodiscard]] fs::path program(u64 index) const;
-  [[nodiscard]] fs::path finding(const std::string& name) const;
+  // The folder must outlive this. Throws InputError if it holds programs already, unless they are
+  // ours and `overwrite` is set.
+  ProgramFolder(OutputFolder& folder, bool overwrite);
+
+  // Removes the earlier programs.
+  void clear();
+  // It may be called from several threads at once.
+  void write(u64 index, const Program& program, const InstructionSet& set, FileFormat format);
+  void write_finding(const std::string& name, std::string_view elf);
 
  private:
-  fs::path path_;
+  OutputFolder& folder_;
+  std::vector<fs::path> earlier_;
 };
 
 }  // namespace rvscout

@@ -66,7 +66,8 @@ Json data_of(const fs::path& run) {
 
 void write_page(const Campaign& campaign, bool searched, const Review& review, const std::string& summary,
                 const std::string& curve) {
-  const fs::path& out = campaign.options().out;
+  OutputFolder& folder = campaign.folder();
+  const fs::path& out = folder.path();
   const Witnesses witnesses = campaign.witnesses();
   Json data = report_data(out, Json::parse(summary), curve, review.inventory, review.holes, witnesses.of_point);
   data["programs"] = program_words(witnesses);
@@ -74,8 +75,10 @@ void write_page(const Campaign& campaign, bool searched, const Review& review, c
   data["limits"] = limits_of(campaign, searched).lines();
   data["target"] = target_words(campaign.target().named);
   const std::vector<PageRun> runs{{out, to_text(data)}};
-  write_file(out / kReportData, runs[0].data);
-  write_file(out / kReportPage, to_page(runs));
+  folder.write(out / kReportData, runs[0].data);
+  // `rvscout report` may have written it while the run went on.
+  if (is_page(out / kReportPage)) folder.adopt(out / kReportPage);
+  folder.write(out / kReportPage, to_page(runs));
 }
 
 std::string page_of(const std::vector<std::string>& runs) {

@@ -86,6 +86,9 @@ Limits limits_of(const Campaign& campaign, bool searched) {
   if (const u64 count = campaign.unchecked().without_spike) {
     limits.others.push_back(counted(count, "instruction") + " that Spike could not follow, and only our model checked");
   }
+  if (const u64 count = campaign.unchecked().unrecorded) {
+    limits.others.push_back(counted(count, "instruction") + " that the trace's format leaves out");
+  }
   if (campaign.tally().code().total == 0) limits.others.emplace_back("no code coverage was measured");
   std::vector<std::string_view> absent;
   for (std::size_t i = 0; i < kFieldCount; ++i) {

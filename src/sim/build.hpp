@@ -1,6 +1,7 @@
 // Builds a target's RTL with Verilator, once for each content.
 #pragma once
 
+#include "sim/data_files.hpp"
 #include "target/target.hpp"
 
 namespace rvscout {
@@ -11,6 +12,7 @@ struct Built {
   std::string verilator;  // its version
   // Why the model uses Verilator's own counters although the fast path was asked for.
   std::string slow_because;
+  DataFiles data;
 };
 
 enum class Flavour : u8 {
@@ -22,7 +24,11 @@ enum class Flavour : u8 {
 // Throws InputError if Verilator refuses the RTL, and ToolError if anything else fails.
 Built build_model(const Rtl& rtl, Flavour flavour);
 
-// What Verilator is told about the design. Paths are relative to the root of the sources.
+// As `verilator --version` gives it. Throws ToolError if there is none, or if it is too old.
+std::string verilator_version();
+
+// What Verilator is told about the design. Paths are relative to the root of the sources. The
+// module that shows a trace's expressions is not among its files.
 std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage);
 
 // The ports in a model's header.

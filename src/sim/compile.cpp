@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "base/embedded.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "sim/cached_binary.hpp"
 
 namespace rvscout {
 namespace {
@@ -29,6 +31,16 @@ std::string all_flags() {
     return std::string(kFlags) + " -mavx2 -mbmi -mbmi2";
 #endif
   return std::string(kFlags);
+}
+
+std::vector<NewFile> harness_files(const fs::path& dir) {
+  std::vector<NewFile> files;
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with("harness/") || path.ends_with("/rvscout_verilator.h")) {
+      files.push_back({dir / fs::path(path).filename(), std::string(text)});
+    }
+  }
+  return files;
 }
 
 void run_compiler(const Names& arguments, const fs::path& dir) {
@@ -98,21 +110,21 @@ Names bundle(Names sources, const fs::path& dir, std::string_view stem, std::siz
 // A home folder may be shared by machines with different compilers and C++ libraries.
 std::string compile_recipe() {
   static const std::string compiler = run_process({"g++", "--version"}).output;
-  return fmt::format("{} {} {} {} {}", compiler, all_flags(), kHot, kRuntime, kCold);
+  std::string harness;
+  for (const NewFile& file : harness_files("")) harness += file.bytes;
+  return fmt::format("{} {} {} {} {} {}", compiler, all_flags(), kHot, kRuntime, kCold, digest(harness));
 }
 
-fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
-                       const std::string& version, bool waves) {
-  Names flags{
-      "-I" + include.string(),         "-I" + (include / "vltstd").string(), "-I" + harness.string(), "-I.", "-include",
-      (harness / "hooks.hpp").string()};
+fs::path compile_model(const fs::path& dir, const fs::path& include, const std::string& version, bool waves) {
+  write_files(harness_files(dir));
+  Names flags{"-I" + include.string(), "-I" + (include / "vltstd").string(), "-I.", "-include", "hooks.hpp"};
   flags.emplace_back(waves ? "-DVM_TRACE=1" : "-DVM_TRACE=0");
   const std::string common = all_flags();
   for (const std::string_view flag : split(common, " ")) flags.emplace_back(flag);
-  const auto compile = [flags](const fs::path& source, const char* level, const fs::path& in) {
+  const auto compile = [flags, &dir](const fs::path& source, const char* level) {
     Names arguments = flags;
     arguments.insert(arguments.end(), {level, "-c", source.string()});
-    run_compiler(arguments, in);
+    run_compiler(arguments, dir);
   };
 
   auto lists = source_lists(dir);
@@ -123,14 +135,13 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
   };
   register_points_once(dir / "Vtop___024root__Slow.cpp");
   Names hot = joined("VM_CLASSES_FAST", "VM_SUPPORT_FAST");
-  fs::copy_file(harness / "harness.cpp", dir / "harness.cpp");
   hot.emplace_back("harness");
 
   std::vector<Task> tasks;
-  Names link{"-shared", "-o", "model.so"};
+  Names link{"-shared", "-Wl,--wrap=fopen", "-o", "model.so"};
   const auto add = [&](const Names& names, const char* level) {
     for (const std::string& name : names) {
-      tasks.emplace_back([=, &dir] { compile(name + ".cpp", level, dir); });
+      tasks.emplace_back([=] { compile(name + ".cpp", level); });
       link.push_back(name + ".o");
     }
   };
@@ -139,12 +150,15 @@ fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::p
   for (const std::string& name : joined("VM_GLOBAL_FAST", "VM_GLOBAL_SLOW")) {
     const fs::path shared =
         cache_dir() / "runtime" /
-        digest(fmt::format("{}\n{}\n{}\n{}", version, compile_recipe(), fmt::join(flags, " "), name));
+        digest(fmt::format("{}\n{}\n{}\n{}", version, compile_recipe(), fmt::join(flags, " "), name)).append(".o");
     const char* level = name == "verilated" ? kRuntime : kCold;
-    tasks.emplace_back([=, &include] {
-      make_once(shared, [&](const fs::path& scratch) { compile(include / (name + ".cpp"), level, scratch); });
+    tasks.emplace_back([=, &include, &dir] {
+      const Descriptor lock = lock_file(fs::path(shared).replace_extension("lock"));
+      if (is_intact(shared)) return;
+      compile(include / (name + ".cpp"), level);
+      cache_binary(dir / (name + ".o"), shared);
     });
-    link.push_back((shared / (name + ".o")).string());
+    link.push_back(shared);
   }
   add(bundle(joined("VM_CLASSES_SLOW", "VM_SUPPORT_SLOW"), dir, "cold", processor_count()), kCold);
   run_all(tasks);

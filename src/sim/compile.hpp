@@ -10,7 +10,6 @@ std::string compile_recipe();
 
 // `dir` holds Verilator's output, and gets the library. `include` is Verilator's own folder.
 // Throws ToolError.
-fs::path compile_model(const fs::path& dir, const fs::path& harness, const fs::path& include,
-                       const std::string& version, bool waves);
+fs::path compile_model(const fs::path& dir, const fs::path& include, const std::string& version, bool waves);
 
 }  // namespace rvscout

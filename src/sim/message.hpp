@@ -3,6 +3,7 @@
 
 #include <sys/socket.h>
 
+#include <cereal/types/map.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
@@ -40,11 +41,13 @@ void serialize(Archive& archive, Failure& failure) {
 }
 template <class Archive>
 void serialize(Archive& archive, Unchecked& unchecked) {
-  archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived, unchecked.without_spike);
+  archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived, unchecked.without_spike,
+          unchecked.unrecorded);
 }
 template <class Archive>
 void serialize(Archive& archive, Outcome& outcome) {
-  archive(outcome.cycles, outcome.instructions, outcome.packets, outcome.counts, outcome.failure, outcome.unchecked);
+  archive(outcome.cycles, outcome.instructions, outcome.packets, outcome.counts, outcome.failure, outcome.unchecked,
+          outcome.cut_short);
 }
 
 template <class... Values>
@@ -60,13 +63,20 @@ void from_bytes(std::string bytes, Values&... values) {
   cereal::BinaryInputArchive{stream}(values...);
 }
 
+// The values' bytes, after their size.
+template <class... Values>
+std::string to_message(const Values&... values) {
+  std::string bytes = to_bytes(u64{0}, values...);
+  const u64 size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  return bytes;
+}
+
 // These block until the whole message has passed. They return false if the other end is gone.
 
 template <class... Values>
 bool send_message(int socket, const Values&... values) {
-  std::string bytes = to_bytes(u64{0}, values...);
-  const u64 size = bytes.size() - sizeof size;
-  std::memcpy(bytes.data(), &size, sizeof size);
+  const std::string bytes = to_message(values...);
   for (std::string_view rest = bytes; !rest.empty();) {
     const ssize_t sent = TEMP_FAILURE_RETRY(send(socket, rest.data(), rest.size(), MSG_NOSIGNAL));
     if (sent < 0) return false;

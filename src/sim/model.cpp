@@ -9,15 +9,23 @@
 
 namespace rvscout {
 
-Model::Model(const Built& built) : library_(dlopen(built.library.c_str(), RTLD_LAZY | RTLD_LOCAL), dlclose) {
+Model::Model(const Built& built)
+    : library_(dlopen(built.library.c_str(), RTLD_LAZY | RTLD_LOCAL), dlclose), data_(built.data) {
   void* entry = library_ ? dlsym(library_.get(), "rvscout_harness") : nullptr;
   if (entry == nullptr) throw ToolError("cannot load the model: {}", dlerror());
   api_ = reinterpret_cast<decltype(&rvscout_harness)>(entry)();
   const auto listener = [](void* self, const harness::Record& record, const char* const* fields, std::size_t count) {
-    static_cast<Counters*>(self)->add(record, {fields, count});
+    static_cast<Model*>(self)->counters_.add(record, {fields, count});
   };
-  for (const harness::Port* port = api_->open(listener, &counters_); port->name != nullptr; ++port)
+  const auto finder = [](void* self, const char* name, std::size_t* size) -> const char* {
+    const std::string* bytes = static_cast<Model*>(self)->data_.find(name);
+    if (bytes == nullptr) return nullptr;
+    *size = bytes->size();
+    return bytes->data();
+  };
+  for (const harness::Port* port = api_->open({this, listener, finder}); port->name != nullptr; ++port)
     ports_.push_back(*port);
+  if (api_->status() == harness::Status::lacks_file) report_missing_file();
   counters_.finish(built.root, api_->clear_marks);
 }
 

@@ -26,8 +26,12 @@ class Model {
  public:
   enum class Direction : u8 { input, output };
 
-  // Only one model of a library can be loaded at a time. Throws ToolError.
+  // Only one model of a library can be loaded at a time. Throws ToolError, or InputError if the RTL
+  // reads a file that is missing.
   explicit Model(const Built& built);
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+  ~Model() = default;
 
   // Throws InputError, naming the wire's place, if the port is absent or cannot serve.
   Signal connect(const Wire& wire, Direction direction);
@@ -48,6 +52,10 @@ class Model {
   [[nodiscard]] std::string output() const { return api_->output(); }
   [[nodiscard]] std::string place() const { return api_->place(); }
 
+  // Throws InputError, after an evaluation that gave Status::lacks_file.
+  [[noreturn]] void report_missing_file() const { data_.report_missing(place()); }
+  [[nodiscard]] const DataFiles& data() const { return data_; }
+
   [[nodiscard]] Counters& counters() { return counters_; }
   void dump_to(const char* path) const { api_->dump_to(path); }
   void record_to(Recording* recording) { recording_ = recording; }
@@ -60,6 +68,7 @@ class Model {
   std::vector<harness::Port> ports_;
   std::set<std::string> connected_;
   Counters counters_;
+  DataFiles data_;
   Recording* recording_ = nullptr;
 };
 

@@ -92,19 +92,29 @@ void Pool::dispatch() {
     if (idlest.assigned.size() == kJobsPerWorker) return;
     idlest.assigned.push_back(unassigned_.front());
     unassigned_.pop_front();
-    // A dead worker is noticed when its answer is due.
-    send_message(idlest.socket.get(), jobs_[idlest.assigned.back() - taken_]);
+    idlest.unsent += to_message(jobs_[idlest.assigned.back() - taken_]);
+    flush(idlest);
   }
+}
+
+// The run must never wait to send: a worker reads nothing while it is busy, or while it waits for the
+// run to read its answer. A dead worker is noticed when its answer is due.
+void Pool::flush(Worker& worker) {
+  const ssize_t sent =
+      send(worker.socket.get(), worker.unsent.data(), worker.unsent.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (sent > 0) worker.unsent.erase(0, sent);
 }
 
 bool Pool::is_ready(int milliseconds) {
   std::vector<pollfd> sockets(workers_.size());
   std::ranges::transform(workers_, sockets.begin(), [](const Worker& worker) {
-    return pollfd{worker.assigned.empty() ? -1 : worker.socket.get(), POLLIN, 0};
+    const short events = worker.unsent.empty() ? POLLIN : POLLIN | POLLOUT;
+    return pollfd{worker.assigned.empty() ? -1 : worker.socket.get(), events, 0};
   });
   if (poll(sockets.data(), sockets.size(), answers_.contains(taken_) ? 0 : milliseconds) > 0) {
     for (std::size_t i = 0; i < sockets.size(); ++i) {
-      if (sockets[i].revents != 0) receive(workers_[i]);
+      if ((sockets[i].revents & POLLOUT) != 0) flush(workers_[i]);
+      if ((sockets[i].revents & ~POLLOUT) != 0) receive(workers_[i]);
     }
     dispatch();
   }
@@ -149,6 +159,7 @@ void Pool::receive(Worker& worker) {
   }
   unassigned_.insert(unassigned_.begin(), worker.assigned.begin(), worker.assigned.end());
   worker.assigned.clear();
+  worker.unsent.clear();
   start(worker);
 }
 

@@ -29,6 +29,7 @@ class Pool final : public Queue {
     pid_t pid = 0;
     Descriptor socket;
     std::deque<u64> assigned;
+    std::string unsent;  // of its jobs
   };
   struct Answer {
     Outcome outcome;
@@ -39,6 +40,7 @@ class Pool final : public Queue {
   void start(Worker& worker);
   [[noreturn]] void serve(int socket);
   void dispatch();
+  static void flush(Worker& worker);
   void receive(Worker& worker);
 
   Simulator& simulator_;

@@ -14,11 +14,11 @@ std::unique_ptr<Queue> open_queue(const Target& target, Simulator& simulator, co
       return Setup{target.named, target.digest, options, simulator.share(dir)};
     };
     queue = std::make_unique<Spool>(
-        options.dir / "cluster",
+        *options.folder, options.dir / "cluster",
         Spool::Settings{launcher_words(cluster.launcher), fs::read_symlink("/proc/self/exe"), workers, cluster.batch},
         share);
   }
-  return target.commands ? with_keeper(std::move(queue), loader, options.dir) : std::move(queue);
+  return target.commands ? with_keeper(std::move(queue), loader, *options.folder, options.dir) : std::move(queue);
 }
 
 }  // namespace rvscout

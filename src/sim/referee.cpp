@@ -33,11 +33,11 @@ void Referee::start(const Program& program, bool by_packet, u64 longest) {
   outcome_.packets.resize(by_packet ? std::max<std::size_t>(1, std::ranges::count_if(schedule.cues, is_packet)) : 1);
   limit_ = instruction_limit(schedule, longest);
   pending_.clear();
-  packet_ = packet_began_ = unsaved_ = 0;
+  packet_ = packet_began_ = unsaved_ = executed_ = 0;
 }
 
 void Referee::reset(u64 cycle) {
-  if (outcome_.instructions != 0) outcome_.unchecked += checker_.unchecked();
+  if (executed_ != 0) add_up_checks();
   checker_.begin(*program_, cycle);
   functional_.begin();
   retired_at_ = cycle;
@@ -46,22 +46,31 @@ void Referee::reset(u64 cycle) {
   find_next_packet();
 }
 
+// The checker forgets these at each reset.
+void Referee::add_up_checks() {
+  outcome_.unchecked += checker_.unchecked();
+  if (!is_traced()) outcome_.instructions += checker_.compared_stores();
+}
+
 Outcome Referee::finish() {
   outcome_.failure = checker_.failure();
-  outcome_.unchecked += checker_.unchecked();
+  add_up_checks();
   if (!outcome_.failure) end_packet();
   // Without a trace, there is no telling how early the core went wrong.
   if (outcome_.failure && !is_traced()) std::ranges::fill(outcome_.packets, PacketOutcome{});
   return std::move(outcome_);
 }
 
-void Referee::count_instruction(const Retirement& retirement) {
+void Referee::count_instruction(const Retirement& retirement, bool was_compared) {
   // A program with no packets still keeps what it covered well before a failure.
   constexpr u64 kLongestUnsaved = 1000;
   retired_at_ = outcome_.cycles + 1;
   functional_.observe(checker_, retirement, pending_);
   if (++unsaved_ == kLongestUnsaved) end_packet();
-  if (++outcome_.instructions > limit_) {
+  outcome_.instructions += was_compared ? 1 : 0;
+  // An instruction that traps does not retire, and the next retirement shows that it did trap.
+  outcome_.unchecked.unrecorded += !was_compared && is_traced() && !checker_.step().trap ? 1 : 0;
+  if (++executed_ > limit_) {
     checker_.fail(Failure::Kind::hang, "the program does not end",
                   fmt::format("It ran for more than {} instructions.\n", limit_), retirement.cycle);
   }
@@ -69,12 +78,12 @@ void Referee::count_instruction(const Retirement& retirement) {
 
 void Referee::retire(const Retirement& retirement) {
   while (retirement[Field::pc_rdata] == next_packet_ && !checker_.done()) [[unlikely]] start_packet();
-  if (checker_.retire(retirement)) count_instruction(retirement);
+  if (checker_.retire(retirement)) count_instruction(retirement, true);
 }
 
 void Referee::advance(const Retirement& now) {
   while (is_traced() && checker_.hart().pc() == next_packet_ && !checker_.done()) start_packet();
-  if (checker_.advance(now.cycle)) count_instruction(now);
+  if (checker_.advance(now.cycle)) count_instruction(now, false);
 }
 
 void Referee::follow_bus(const Retirement& now) {

@@ -29,7 +29,7 @@ class Referee {
   void reset(u64 cycle);
   void retire(const Retirement& retirement);
   // For one that the checker has accepted from someone else.
-  void count_instruction(const Retirement& retirement);
+  void count_instruction(const Retirement& retirement, bool was_compared);
   // For an instruction that the core does not report.
   void advance(const Retirement& now);
   // For a core with no trace: runs the model just far enough to make each store that the bus has seen.
@@ -52,6 +52,7 @@ class Referee {
   [[nodiscard]] u64 retired_at() const { return retired_at_; }
 
  private:
+  void add_up_checks();
   void start_packet();
   void find_next_packet();
 
@@ -66,6 +67,7 @@ class Referee {
   Outcome outcome_;
   HitSet pending_;  // since the last packet ended
   u64 limit_ = 0;
+  u64 executed_ = 0;  // by the model
   u64 retired_at_ = 0;
   u64 packet_began_ = 0;
   std::size_t packet_ = 0;

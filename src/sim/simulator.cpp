@@ -18,7 +18,7 @@ class Verilated final : public Simulator {
         facts_{
             built.verilator,
             built.root,
-            built.library.parent_path().filename() / built.library.stem(),
+            built.library.parent_path().filename() / built.library.stem() / model_.data().digest(),
             built.slow_because.empty() ? "" : "Using Verilator's own counters, which are slower: " + built.slow_because,
             testbench_.fields(),
             model_.idle_inputs()} {}
@@ -32,7 +32,7 @@ class Verilated final : public Simulator {
   [[nodiscard]] std::string share(const fs::path& dir) const override {
     const fs::path copy = dir / built_.library.filename();
     fs::copy_file(built_.library, copy);
-    return to_bytes(copy.string(), built_.root.string(), built_.verilator);
+    return to_bytes(copy.string(), built_.root.string(), built_.verilator, model_.data());
   }
 
  private:
@@ -56,13 +56,18 @@ std::unique_ptr<Simulator> Simulator::join(const Target& target, const Options& 
   if (target.commands) return join_outside(target, options, shared);
   std::string library;
   std::string root;
-  std::string verilator;
-  from_bytes(shared, library, root, verilator);
-  return std::make_unique<Verilated>(target, options, Built{library, root, verilator});
+  Built built;
+  from_bytes(shared, library, root, built.verilator, built.data);
+  built.library = library;
+  built.root = root;
+  return std::make_unique<Verilated>(target, options, built);
 }
 
 Outcome Simulator::run(const Program& program, bool by_packet) {
   Outcome outcome = simulate(program, by_packet);
+  if (outcome.failure && outcome.failure->kind == Failure::Kind::hang && outcome.cycles >= options_.cycle_limit) {
+    return {.cycles = outcome.cycles, .cut_short = true};
+  }
   if (!options_.against_spike || outcome.failure) return outcome;
   SpikeVerdict verdict = check_against_spike(target_.profile, program, options_.instruction_limit);
   outcome.unchecked.without_spike = verdict.instructions - std::min(verdict.instructions, verdict.compared);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/output_folder.hpp"
 #include "coverage/outcome.hpp"
 #include "target/target.hpp"
 
@@ -16,8 +17,12 @@ class Simulator {
     bool exact_counts = false;
     u64 instruction_limit = 100'000'000;  // for programs that we did not generate
     bool against_spike = false;           // each program is also held against Spike
-    fs::path dir;                         // for an outside simulator's build, logs and databases
-    bool diagnoses = true;                // a first program that fails, in case the target file is at fault
+    u64 cycle_limit = ~u64{0};            // a program that is still running then is cut short
+    // For an outside simulator's build, logs and databases, and for a cluster's files. `dir` is within
+    // `folder`, which a cluster's job does not have.
+    OutputFolder* folder = nullptr;
+    fs::path dir;
+    bool diagnoses = true;  // a first program that fails, in case the target file is at fault
   };
 
   struct Facts {

@@ -73,6 +73,7 @@ inline void Testbench::eval() {
   const Status status = model_.eval();
   if (status == Status::running) [[likely]]
     return;
+  if (status == Status::lacks_file) model_.report_missing_file();
   const std::string_view what = status == Status::finished  ? "$finish before the program's end"
                                 : status == Status::stopped ? "RTL assertion"
                                                             : "the simulator gave up";
@@ -146,6 +147,8 @@ inline void Testbench::check_progress() {
   }
   if (cycle - active_at > target_.ports.hang_cycles) [[unlikely]]
     checker_.time_out(cycle - active_at, cycle);
+  if (cycle >= options_.cycle_limit && !checker_.done()) [[unlikely]]
+    checker_.fail(Failure::Kind::hang, "the budget of cycles is spent", "", cycle);
   if (cycle % kProgressCycles == 0 && on_progress_) [[unlikely]]
     on_progress_();
 }

@@ -39,10 +39,14 @@ std::vector<Entrant> read_entrants(const StudyPlan& plan) {
   return entrants;
 }
 
-StudyRun run_once(const Target& target, const Search& search, const StudyPlan& plan, const fs::path& dir) {
-  Campaign campaign(
-      target,
-      {.out = dir, .jobs = plan.jobs, .simulator = {.dir = dir / "simulator"}, .budget = {.cycles = plan.cycles}});
+StudyRun run_once(const Target& target, const std::string& rtl, const Search& search, const StudyPlan& plan,
+                  const fs::path& dir) {
+  OutputFolder folder(dir);
+  Campaign campaign(target, {.folder = &folder,
+                             .jobs = plan.jobs,
+                             .simulator = {.folder = &folder, .dir = dir / "simulator"},
+                             .budget = {.cycles = plan.cycles}});
+  if (campaign.simulator().identity != rtl) throw InputError("the RTL of {} changed during the study", target.name);
   campaign.start(search, nullptr);
   campaign.search([](const Job&, const Outcome&) {});
   StudyRun run{.seed = search.seed, .curve = campaign.curve(), .findings = campaign.findings().size()};
@@ -56,7 +60,8 @@ StudyRun run_once(const Target& target, const Search& search, const StudyPlan& p
 }
 
 // A run is kept under a name that follows from all that it depends on.
-Series run_series(const Target& target, const std::string& build, Search search, u64 seeds, const StudyPlan& plan) {
+Series run_series(const Target& target, const std::string& rtl, Search search, u64 seeds, const StudyPlan& plan) {
+  const std::string build = digest_of_build() + target.digest + rtl;
   Series series{search.strategy};
   fmt::print(stderr, "{}: {}\n", target.name, search.strategy);
   for (; series.runs.size() < seeds; ++search.seed) {
@@ -65,7 +70,7 @@ Series run_series(const Target& target, const std::string& build, Search search,
     const fs::path dir =
         plan.out / "runs" / fmt::format("{}-{}-{}-{}", target.name, search.strategy, search.seed, key.substr(0, 12));
     make_once(dir, [&](const fs::path& scratch) {
-      write_file(scratch / "run.json", nlohmann::json(run_once(target, search, plan, scratch)).dump());
+      write_file(scratch / "run.json", nlohmann::json(run_once(target, rtl, search, plan, scratch)).dump());
     });
     series.runs.push_back(nlohmann::json::parse(read_file(dir / "run.json")));
     if (series.runs.back().findings != 0) fmt::print(stderr, "There are findings in {}\n", dir.string());
@@ -73,9 +78,10 @@ Series run_series(const Target& target, const std::string& build, Search search,
   return series;
 }
 
-Results study_target(const Target& target, const std::vector<Entrant>& entrants, const StudyPlan& plan) {
-  const std::string rtl = Simulator::make(target, {.dir = plan.out / "simulator" / target.name})->facts().identity;
-  const std::string build = digest_of_build() + target.digest + rtl;
+Results study_target(const Target& target, const std::vector<Entrant>& entrants, const StudyPlan& plan,
+                     OutputFolder& folder) {
+  const std::string rtl =
+      Simulator::make(target, {.folder = &folder, .dir = plan.out / "simulator" / target.name})->facts().identity;
   Results results{target.name, std::vector<Series>(entrants.size())};
   Search search = plan.search;
   // The first goes last, as its programs may have to match the second's.
@@ -85,7 +91,7 @@ Results study_target(const Target& target, const std::vector<Entrant>& entrants,
     if (i == 0 && plan.equal_programs) {
       search.program_cycles = results.series[1].over_runs(&StudyRun::cycles_a_program).median;
     }
-    results.series[i] = run_series(target, build, search, entrants[i].seeds, plan);
+    results.series[i] = run_series(target, rtl, search, entrants[i].seeds, plan);
   }
   return results;
 }
@@ -99,17 +105,20 @@ bool run_study(const StudyPlan& plan) {
     const std::string& stem = targets.emplace_back(load_target(name)).name;
     if (std::ranges::count(targets, stem, &Target::name) > 1) throw InputError("two targets are called `{}`", stem);
   }
-  make_folder(plan.out);
+  OutputFolder folder(plan.out);
+  const auto plot_path = [&](const Target& target) { return plan.out / (target.name + ".svg"); };
+  for (const Target& target : targets) folder.require_ours(plot_path(target));
+  for (const std::string_view file : kTableFiles) folder.require_ours(plan.out / file);
   std::vector<Results> all;
   bool clean = true;
   for (const Target& target : targets) {
-    const Results& results = all.emplace_back(study_target(target, entrants, plan));
-    write_file(plan.out / (target.name + ".svg"), plot(results));
+    const Results& results = all.emplace_back(study_target(target, entrants, plan, folder));
+    folder.write(plot_path(target), plot(results));
     for (const Series& series : results.series) {
       clean &= std::ranges::all_of(series.runs, [](const StudyRun& run) { return run.findings == 0; });
     }
   }
-  const std::string markdown = write_tables(all, plan.out);
+  const std::string markdown = write_tables(all, folder);
   fmt::print("{}\nResults are in {}\n", markdown, plan.out.string());
   return clean;
 }

@@ -133,13 +133,13 @@ struct Tables {
 
 }  // namespace
 
-std::string write_tables(const std::vector<Results>& all, const fs::path& dir) {
+std::string write_tables(const std::vector<Results>& all, OutputFolder& folder) {
   Tables tables;
   for (const Results& results : all) tables.add(results);
-  write_file(dir / "coverage.csv", tables.coverage);
-  write_file(dir / "goals.csv", tables.goals);
-  write_file(dir / "curves.csv", tables.curves);
-  write_file(dir / "study.md", tables.markdown);
+  folder.write(folder.path() / "coverage.csv", tables.coverage);
+  folder.write(folder.path() / "goals.csv", tables.goals);
+  folder.write(folder.path() / "curves.csv", tables.curves);
+  folder.write(folder.path() / "study.md", tables.markdown);
   return tables.markdown;
 }
 

@@ -1,11 +1,14 @@
 // A study's results as tables. docs/study.md describes them.
 #pragma once
 
+#include "base/output_folder.hpp"
 #include "study/results.hpp"
 
 namespace rvscout {
 
-// Writes study.md and the CSV files. Returns the Markdown.
-std::string write_tables(const std::vector<Results>& all, const fs::path& dir);
+constexpr auto kTableFiles = std::to_array<std::string_view>({"coverage.csv", "goals.csv", "curves.csv", "study.md"});
+
+// Writes those files. Returns the Markdown.
+std::string write_tables(const std::vector<Results>& all, OutputFolder& folder);
 
 }  // namespace rvscout

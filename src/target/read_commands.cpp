@@ -66,8 +66,10 @@ std::string_view simulator_template(std::string_view name) {
 std::optional<toml::table> take_simulator(toml::table& file, const std::string& chosen) {
   std::optional<toml::table> table;
   if (toml::node* own = file.get("simulator")) {
-    if (!own->is_table()) Entry(*own, "simulator").fail(R"(expected a table, as in `simulator.template = "icarus"`)");
-    table = std::move(*own->as_table());
+    const Entry entry(*own, "simulator");
+    if (!own->is_table() && !entry.is_dropped())
+      entry.fail(R"(expected a table, as in `simulator.template = "icarus"`)");
+    if (own->is_table()) table = std::move(*own->as_table());
     file.erase("simulator");
   }
   if (chosen == kBuiltIn) return std::nullopt;

@@ -49,7 +49,7 @@ Wire read_probe(const Entry& entry, Rtl& rtl) {
 
 TraceSpec read_trace(TomlSection& file, Rtl& rtl) {
   const auto entry = file.find("trace");
-  if (!entry || (entry->node().is_boolean() && !entry->flag())) return {};
+  if (!entry || entry->is_dropped()) return {};
   TomlSection section(*entry);
   TraceSpec trace{.place = entry->place()};
   for (const Entry& each : section.short_list("write")) {
@@ -104,7 +104,7 @@ Ports read_ports(TomlSection& file, Rtl& rtl) {
   }
   ports.trace = read_trace(file, rtl);
   for (const auto& [name, entry] : file.table("interrupts").entries()) {
-    ports.interrupts.emplace(parse_interrupt(name, entry), read_wire(entry));
+    if (!entry.is_dropped()) ports.interrupts.emplace(parse_interrupt(name, entry), read_wire(entry));
   }
   if (!ports.trace.writes.empty() && !ports.interrupts.empty() && !ports.trace.wires.contains("intr")) {
     throw InputError("{}: `trace.intr` is missing. It tells interrupts from exceptions.", ports.trace.place);

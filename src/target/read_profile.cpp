@@ -72,6 +72,8 @@ u8 read_bus_errors(TomlSection& core, const Ports& ports) {
 }
 
 void read_debug(TomlSection& core, const Ports& ports, CoreOptions& options) {
+  // These two mean nothing without their lines, which a target may have dropped from the one that it extends.
+  for (const char* key : {"nmi_cause", "debug"}) std::ignore = core.find(key);
   if (ports.interrupts.contains(kNmiLine)) options.nmi_cause = core.require("nmi_cause").number(16, 31);
   if (!ports.interrupts.contains(kHaltLine)) return;
   TomlSection debug(core.require("debug"));
@@ -177,6 +179,7 @@ Profile read_profile(TomlSection& file, const Ports& ports) {
   }
   Profile profile(options);
   for (const auto& [name, entry] : file.table("csr").entries()) {
+    if (entry.is_dropped()) continue;
     for (const u16 number : csrs_named(name, profile, entry))
       profile.put_csr(read_csr(TomlSection(entry), number, profile));
   }

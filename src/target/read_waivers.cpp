@@ -41,8 +41,7 @@ std::vector<Waiver> read_waivers(TomlSection& file, const InstructionSet& set) {
   for (const Op& op : set.ops()) names.push_back(op.name);
   std::vector<Waiver> waivers;
   for (const auto& [name, entry] : file.table("waiver").entries()) {
-    // A target that extends another can drop a waiver this way.
-    if (entry.node().is_boolean() && !entry.flag()) continue;
+    if (entry.is_dropped()) continue;
     TomlSection section(entry);
     Waiver& waiver = waivers.emplace_back(Waiver{name, section.require("reason").text()});
     if (section.find("ban")) {

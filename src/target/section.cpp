@@ -107,8 +107,7 @@ std::vector<std::string> TomlSection::texts(std::string_view key) {
 TomlSection TomlSection::table(std::string_view key) {
   static const toml::table empty;
   const auto entry = find(key);
-  const bool dropped = entry && entry->node().is_boolean() && !entry->flag();
-  return entry && !dropped ? TomlSection(*entry) : TomlSection(Entry(entry_.node(), full_name(key)), empty);
+  return entry && !entry->is_dropped() ? TomlSection(*entry) : TomlSection(Entry(entry_.node(), full_name(key)), empty);
 }
 
 std::vector<std::pair<std::string, Entry>> TomlSection::entries() {

@@ -22,6 +22,8 @@ class Entry {
   [[noreturn]] void fail(std::string_view problem) const { throw InputError("{}: `{}`: {}", place(), name_, problem); }
 
   [[nodiscard]] bool flag() const;
+  // Whether it is `false`, which drops a table of the target that this one extends.
+  [[nodiscard]] bool is_dropped() const { return node_->is_boolean() && !flag(); }
   [[nodiscard]] std::string text() const;
   // TOML's integers stop at 2^63, so a string such as "0xffffffff00000000" also serves.
   [[nodiscard]] u64 number(u64 lowest = 0, u64 highest = ~u64{0}) const;

@@ -48,7 +48,7 @@ Rtl read_rtl(TomlSection section, const fs::path& folder) {
   }
   bool built_in = false;
   section.read("built_in", built_in);
-  if (const auto entry = section.find("package")) {
+  if (const auto entry = section.find("package"); entry && !entry->is_dropped()) {
     TomlSection package(*entry);
     rtl.package = {package.require("name").text(), package.require("version").text(), package.require("sha256").text(),
                    package.require("root").text()};

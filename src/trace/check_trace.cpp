@@ -8,9 +8,8 @@ namespace {
 
 class TraceCheck {
  public:
-  TraceCheck(Checker& checker, const Program& program, TraceReader& reader,
-             const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart,
-             bool sees_bus)
+  TraceCheck(Checker& checker, const Program& program, TraceReader& reader, const AfterInstruction& after,
+             const std::function<void(u64)>& restart, bool sees_bus)
       : checker_(checker),
         program_(program),
         reader_(reader),
@@ -77,7 +76,7 @@ class TraceCheck {
     if (checker_.failure() || checker_.ended()) return;
     ++verdict_.compared;
     silence_ = 0;
-    retire(record);
+    retire(record, true);
   }
 
   // The registers that it sets keep their values in the program.
@@ -111,28 +110,28 @@ class TraceCheck {
     ++verdict_.unrecorded;
     Record record;
     record.start(checker_.hart().pc());
-    retire(record);
+    retire(record, false);
     return !checker_.failure();
   }
 
-  void retire(Record& record) {
+  void retire(Record& record, bool recorded) {
     if (!traits_.has_cycles) cycle_ += kSlowestInstruction;
     record.values.cycle = cycle_;
     if (is_ours_) {
-      if (checker_.retire(record.values)) pass_on(record.values);
+      if (checker_.retire(record.values)) pass_on(record.values, recorded);
       return;
     }
     const Retirement retirement = completed(record);
     if (!checker_.retire(retirement)) return;
     compare_the_rest(record);
     inherited_ &= ~(1U << checker_.step().rd);
-    if (!checker_.failure()) pass_on(retirement);
+    if (!checker_.failure()) pass_on(retirement, recorded);
   }
 
-  void pass_on(const Retirement& retirement) {
+  void pass_on(const Retirement& retirement, bool recorded) {
     const Step& step = checker_.step();
     if (!has_bus_ && step.written != 0) checker_.bus_write(step.address, step.stored, step.written, cycle_);
-    if (after_) after_(retirement);
+    if (after_) after_(retirement, recorded);
   }
 
   // With the model's own values for those of checked_fields() that the record lacks.
@@ -209,7 +208,7 @@ class TraceCheck {
   const Program& program_;
   TraceReader& reader_;
   const TraceTraits& traits_;
-  const std::function<void(const Retirement&)>& after_;
+  const AfterInstruction& after_;
   const std::function<void(u64)>& restart_;
   bool is_ours_ = traits_.format == TraceFormat::rvfi;
   bool has_bus_;
@@ -257,9 +256,8 @@ FieldSet checked_fields(const TraceTraits& traits) {
           Field::rs1_rdata, Field::rs2_addr, Field::rs2_rdata, Field::mem_wmask};
 }
 
-TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader,
-                         const std::function<void(const Retirement&)>& after, const std::function<void(u64)>& restart,
-                         bool sees_bus) {
+TraceVerdict check_trace(Checker& checker, const Program& program, TraceReader& reader, const AfterInstruction& after,
+                         const std::function<void(u64)>& restart, bool sees_bus) {
   return TraceCheck(checker, program, reader, after, restart, sees_bus).run();
 }
 

@@ -1,6 +1,7 @@
 #include "trace/run_alone.hpp"
 
 #include "check/ending.hpp"
+#include "check/waiving.hpp"
 
 namespace rvscout {
 
@@ -12,6 +13,7 @@ LoneRun run_alone(const Profile& profile, const Program& program, u64 limit,
   hart.reset(program.schedule.errors);
   for (u64 count = 1; count <= limit; ++count) {
     const Step& step = hart.step();
+    if (!profile.waivers.empty()) follow_miscount(hart);
     if (each) each(step);
     if (const auto code = exit_code(program, hart)) return {.instructions = count, .exit_code = code, .last = step};
     if (is_dead_end(profile, step)) return {.instructions = count, .stuck = true, .last = step};

@@ -117,6 +117,16 @@ std::string memory_option(const std::set<u64>& pages) {
   return option;
 }
 
+// Spike's options have changed over time, and its help says which it has.
+const std::string& spike_help() {
+  static const std::string help = run_process({"spike", "--help"}).output;
+  if (!mentions(help, "--instructions")) {
+    throw ToolError(
+        "the spike on the PATH is too old: rvscout needs one of October 2024 or later, with --instructions");
+  }
+  return help;
+}
+
 std::vector<std::string> spike_command(const Profile& profile, const Plan& plan) {
   // Spike runs this many at a time, and counts them all if a trap cuts them short.
   constexpr u64 kBatch = 5000;
@@ -124,19 +134,23 @@ std::vector<std::string> spike_command(const Profile& profile, const Plan& plan)
   // Spike always has debug mode, and refuses its name.
   std::string isa = profile.isa.name();
   if (const std::size_t at = isa.find("_sdext"); at != std::string::npos) isa.erase(at, 6);
-  return {"spike",
-          fmt::format("--isa={}{}", isa, misaligned ? "_zicclsm" : ""),
-          profile.user_mode ? "--priv=mu" : "--priv=m",
-          fmt::format("--pmpregions={}", profile.pmp_entries),
-          fmt::format("--pmpgranularity={}", profile.pmp_grain),
-          "--disable-dtb",
-          fmt::format("--pc={:#x}", profile.reset_address),
-          fmt::format("--instructions={}", plan.comparable + kBatch * (plan.traps + 1)),
-          memory_option(plan.pages),
-          "-l",
-          "--log-commits",
-          "--log=spike.log",
-          "program.elf"};
+  // In December 2025, the extension Zicclsm took the place of this option.
+  const bool has_option = mentions(spike_help(), "--misaligned");
+  std::vector<std::string> command{"spike",
+                                   fmt::format("--isa={}{}", isa, misaligned && !has_option ? "_zicclsm" : ""),
+                                   profile.user_mode ? "--priv=mu" : "--priv=m",
+                                   fmt::format("--pmpregions={}", profile.pmp_entries),
+                                   fmt::format("--pmpgranularity={}", profile.pmp_grain),
+                                   "--disable-dtb",
+                                   fmt::format("--pc={:#x}", profile.reset_address),
+                                   fmt::format("--instructions={}", plan.comparable + kBatch * (plan.traps + 1)),
+                                   memory_option(plan.pages),
+                                   "-l",
+                                   "--log-commits",
+                                   "--log=spike.log"};
+  if (misaligned && has_option) command.emplace_back("--misaligned");
+  command.emplace_back("program.elf");
+  return command;
 }
 
 // Whether the specification lets Spike and the core do this instruction differently. Empty if not.
@@ -172,7 +186,7 @@ SpikeVerdict check_against_spike(const Profile& core, const Program& program, u6
   try {
     const std::unique_ptr<TraceReader> reader = open_trace(folder.path() / "spike.log");
     Checker checker(profile, checked_fields(reader->traits()));
-    const auto count = [&](const Retirement& /*retirement*/) { ++verdict.compared; };
+    const auto count = [&](const Retirement& /*retirement*/, bool /*recorded*/) { ++verdict.compared; };
     verdict.failure = check_trace(checker, awake, *reader, count).failure;
     if (verdict.compared >= plan.comparable && !plan.stopped_by.empty())
       return {{}, plan.comparable, plan.instructions, plan.stopped_by};

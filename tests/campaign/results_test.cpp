@@ -77,21 +77,5 @@ TEST(FailUnder, FailsOnlyBelowTheFloor) {
   EXPECT_TRUE(fs::exists(scratch / "out/junit.xml")) << "the earlier results are still there";
 }
 
-TEST(RunFolder, KeepsASimulatorsFilesUntilANewRunHasBuilt) {
-  const Scratch scratch;
-  scratch.write("out/simulator/earlier", "");
-  EXPECT_THAT(refusal([&] { const RunFolder folder(scratch / "out", "", false); }), HasSubstr("--overwrite"));
-  for (const bool builds : {false, true}) {
-    {
-      const RunFolder folder(scratch / "out", "", true);
-      folder.make_room({});
-      scratch.write("out/simulator/new", "");
-      if (builds) folder.clear();
-    }
-    EXPECT_EQ(fs::exists(scratch / "out/simulator/new"), builds);
-    EXPECT_EQ(fs::exists(scratch / "out/simulator/earlier"), !builds);
-  }
-}
-
 }  // namespace
 }  // namespace rvscout

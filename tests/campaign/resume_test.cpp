@@ -29,7 +29,7 @@ nlohmann::json results(const Scratch& scratch, const std::string& run) {
   all["model"] = digest(nlohmann::json(read_store(scratch / run).model).dump());
   for (const auto& entry : fs::recursive_directory_iterator(scratch / run)) {
     const fs::path& path = entry.path();
-    if (path.extension() == ".elf" || path.extension() == ".dat" || path.extension() == ".partial")
+    if (path.extension() == ".elf" || path.extension() == ".dat" || path.extension() == kPartialSuffix)
       all[path.lexically_relative(scratch / run).string()] = digest(read_file(path));
   }
   return all;
@@ -80,7 +80,8 @@ TEST(Resume, EachSignalEndsARunWithItsFiles) {
   for (const std::string signal : {"INT", "TERM", "HUP"}) {
     const Scratch scratch;
     const Completed done = interfere(scratch, {}, "kill -" + signal + " $workers $run");
-    ASSERT_EQ(done.status, 0) << done.output;
+    ASSERT_EQ(done.status, 3) << done.output;
+    EXPECT_EQ(summary_of(scratch, "out")["complete"], false);
     EXPECT_THAT(done.output, HasSubstr("To go on: rvscout run --resume --out out"));
     EXPECT_GE(summary_of(scratch, "out")["programs"], 40);
     if (signal == "INT") expect_as_unbroken(scratch, {});
@@ -111,7 +112,7 @@ TEST(Resume, AFullDiskLeavesTheFolderWhole) {
   const Words check{"check", "demo", scratch.link("a", "nop"), "--out", "small"};
   EXPECT_THAT(scratch.run(Words{"prlimit", "--fsize=20000", rvscout_path()} + check).output,
               HasSubstr("holes.txt: cannot write: File too large"));
-  EXPECT_FALSE(fs::exists(scratch / "small/holes.txt") || fs::exists(scratch / "small/holes.txt.partial"));
+  EXPECT_FALSE(fs::exists(scratch / "small/holes.txt") || fs::exists(scratch / "small/holes.txt.rvscout-partial"));
 }
 
 TEST(Resume, ALargerBudgetGivesWhatItWouldHaveFromTheStart) {
@@ -134,7 +135,8 @@ TEST(Resume, GoesOnInTheMiddleOfShrinking) {
   const Scratch scratch;
   const Target target = load_target(plant(scratch, {"TrapsAreCounted"}));
   const Search search{"swarm"};
-  const Campaign::Options options{.out = scratch / "out", .budget = {.programs = 500, .until_finding = true}};
+  OutputFolder folder(scratch / "out");
+  const Campaign::Options options{.folder = &folder, .budget = {.programs = 500, .until_finding = true}};
   const auto ignore = [](const Job&, const Outcome&) {};
   const auto tries = [](const Campaign& campaign) { return campaign.work_done() - campaign.totals().programs; };
   Campaign whole(target, options);
@@ -145,14 +147,14 @@ TEST(Resume, GoesOnInTheMiddleOfShrinking) {
   Campaign stopped(target, options);
   stopped.start(search, nullptr);
   stopped.on_pause([&] {
-    if (tries(stopped) == kTries) write_store(options.out, stopped.snapshot());
+    if (tries(stopped) == kTries) write_store(folder.path(), stopped.snapshot());
     return tries(stopped) < kTries;
   });
   stopped.search(ignore);
   EXPECT_GT(stopped.findings().at(0).instructions, whole.findings().at(0).instructions);
 
   Campaign resumed(target, options);
-  resumed.restore(search, read_checkpoint(options.out));
+  resumed.restore(search, read_checkpoint(folder.path()));
   EXPECT_FALSE(fs::exists(scratch / "out/findings/1"));
   resumed.search(ignore);
   EXPECT_TRUE(resumed.findings().at(0).job == whole.findings().at(0).job);

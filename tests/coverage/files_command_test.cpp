@@ -25,6 +25,39 @@ std::set<std::string> lines_in(const std::string& text) {
   return {lines.begin(), lines.end()};
 }
 
+TEST(CoverageCommand, NamesTheTopsOfAHierarchyThatItDoesNotShow) {
+  const Scratch scratch;
+  scratch.write("hierarchy.txt", R"(Design Hierarchy
+
+----------------
+SCORE  LINE
+ 50.00  50.00 tb
+
+  ----------------
+  SCORE  LINE
+   40.00  40.00 dut
+
+----------------
+SCORE  LINE
+ 90.00  90.00 binds
+
+  ----------------
+  SCORE  LINE
+   80.00  80.00 checker
+)");
+  EXPECT_THAT(scratch.must({rvscout_path(), "coverage", "hierarchy.txt"}),
+              testing::AllOf(HasSubstr("50.00%"), HasSubstr("scores of tb alone"), HasSubstr("another: binds\n")));
+  EXPECT_THAT(scratch.must({rvscout_path(), "coverage", "hierarchy.txt", "--only", "binds"}),
+              testing::AllOf(HasSubstr("90.00%"), Not(HasSubstr("alone"))));
+}
+
+TEST(CoverageCommand, AQuestaAssertionThatPassedAndFailedIsAMiss) {
+  const Scratch scratch;
+  scratch.write("a.txt", replaced(fixture("questa.txt"), "  3          0\n", "  3          5\n"));
+  EXPECT_THAT(scratch.must({rvscout_path(), "coverage", "a.txt", "--out", "a.dat"}), Not(HasSubstr("do not add up")));
+  EXPECT_THAT(scratch.read("a.dat"), testing::ContainsRegex("a_name_that_is_too_long[^\n]*' 0\n"));
+}
+
 TEST(CoverageCommand, PrintsCountsOrElseScores) {
   const Scratch scratch;
   scratch.write("覆盖 率.txt", imc_holes({1}, 4));

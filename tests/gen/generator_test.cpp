@@ -150,6 +150,23 @@ TEST(Generator, KeepsToTheUsersConstraints) {
   EXPECT_GT(counts["mulh"], 10 * counts["xor"]);
 }
 
+TEST(Generator, BlamesTheTargetForAStrayProgramOnlyIfItIsTheCause) {
+  const Scratch scratch;
+  const Target harmless = load_target(scratch.write("a.toml", "extends = 'demo'\ngenerator.startup = 'nop'"));
+  // No draft of ours pins a jump, so this one stands for a bug in the generator.
+  Generator generator(harmless.profile, harmless.constraints);
+  Rng rng(1);
+  Draft draft = generator.drafter().program(Recipe::uniform, rng);
+  draft.pins = {{.bits = Instruction{harmless.profile.set().find("jal")}.encode()}};
+  draft.packets.at(0).items.at(0) = {.pin = 1, .kind = kind_of(Class::alu)};
+  EXPECT_THAT([&] { generator.bind(draft); }, testing::ThrowsMessage<ToolError>(HasSubstr("a bug in rvscout")));
+
+  const Completed done = scratch.rvscout(
+      {"gen", scratch.write("a.toml", "extends = 'demo'\ncsr.mepc.writable = 0"), "--count", "20", "--out", "a"});
+  EXPECT_EQ(done.status, 2);
+  EXPECT_THAT(done.output, HasSubstr("`csr.mepc` cannot hold"));
+}
+
 TEST(Generator, SaysWhenMemoryIsTooSmall) {
   const Profile profile = Profile::portable(Isa::parse("rv32i"));
   Constraints constraints;

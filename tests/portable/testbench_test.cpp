@@ -13,7 +13,7 @@ using testing::EndsWith;
 class Icarus {
  public:
   explicit Icarus(const std::string& target_text) : target_(load_target(scratch.write("a.toml", target_text))) {
-    write_testbench(target_, scratch / "");
+    write_files(testbench_files(target_, scratch / ""));
     scratch.must({"iverilog", "-g2012", "-s", "rvscout_tb", "-f", "files.f"});
   }
 

@@ -84,7 +84,7 @@ TEST(TopModule, KnowsWhichPortsAndParametersAreEnumerations) {
   const Scratch scratch;
   const Rtl rtl = rtl_of(scratch, kNewStyle);
   EXPECT_THAT(read_top_module(rtl, rtl.root).enumerations, testing::ElementsAre(testing::Pair("state", "p::state_t")));
-  write_testbench(load_target("ibex-max"), scratch / "tb");
+  write_files(testbench_files(load_target("ibex-max"), scratch / "tb"));
   EXPECT_THAT(scratch.read("tb/rvscout_wiring.svh"), HasSubstr(".RV32B(ibex_pkg::rv32b_e'(3))"));
 }
 
@@ -119,7 +119,7 @@ TEST(Wiring, ThatDoesNotSuitThePortsIsRefusedWithItsPlace) {
                                       {"ports.tie.irq_timer_i = 2", "does not fit the 1 bits"},
                                       {"interrupts.timer = 'irq_timer_i[1]'", "has only 1 bit"}}) {
     const Target target = load_target(scratch.write("a.toml", std::string("extends = 'demo'\n") + change));
-    EXPECT_THAT(refusal([&] { write_testbench(target, scratch / "tb"); }),
+    EXPECT_THAT(refusal([&] { testbench_files(target, scratch / "tb"); }),
                 testing::AllOf(HasSubstr("a.toml:2"), HasSubstr(cause)));
   }
   EXPECT_FALSE(fs::exists(scratch / "tb"));

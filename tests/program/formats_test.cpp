@@ -44,7 +44,7 @@ void expect_formats_agree(const Profile& profile, const Constraints& constraints
     const Image wanted(program);
     const Scratch scratch;
     for (const FileFormat format : {FileFormat::elf, FileFormat::assembly, FileFormat::hex}) {
-      write_program(program, profile.set(), format, scratch / "a");
+      write_files(program_files(program, profile.set(), format, scratch / "a"));
     }
     const Program read = read_elf(scratch / "a.elf");
     EXPECT_EQ(Image(read).bytes, wanted.bytes);

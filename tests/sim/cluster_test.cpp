@@ -31,6 +31,17 @@ TEST(Cluster, SlurmGivesTheSameRunAlthoughAJobIsCancelled) {
   EXPECT_EQ(results(scratch, "remote"), results(scratch, "local"));
 }
 
+TEST(Cluster, StepsInsideAnAllocationShareItsNode) {
+  const Scratch scratch;
+  // Each job waits until all three have started, and gives up after a while.
+  const std::string target = stand_in(
+      scratch,
+      R"sh([ $n -le 2 ] || timeout 30 sh -c 'until [ $(wc -l <"$0") -ge 5 ]; do sleep 0.1; done' "$here/runs" || touch "$here/alone")sh");
+  scratch.must({SOURCE_DIR "/scripts/slurm.sh", "salloc", "--ntasks=4", "--mem=2000", rvscout_path(), "run", target,
+                "--programs", "3", "--jobs", "3", "--launcher", "slurm"});
+  EXPECT_FALSE(fs::exists(scratch / "alone"));
+}
+
 TEST(Cluster, TheBuiltInSimulatorGivesTheSameRunThroughAnyLauncher) {
   const Scratch scratch;
   ASSERT_EQ(Ran(scratch, {"run", "--programs", "45"}, "local").status, 0);
@@ -48,7 +59,8 @@ class Launched : public testing::Test {
   Outcome run(const std::string& first, const std::string& later = R"(exec "$1")") {
     const Words launcher{"sh", "-c", fmt::format(R"(if mkdir "$0"; then {}; else {}; fi)", first, later),
                          scratch / "once"};
-    Spool spool(scratch / "spool",
+    OutputFolder folder(scratch / "");
+    Spool spool(folder, scratch / "spool",
                 {.launcher = launcher, .binary = rvscout_path(), .silence = 3s, .start = 200ms, .pause = 1ms},
                 [&](const fs::path& dir) {
                   return rvscout::Setup{target.named, target.digest, {.dir = dir}, simulator->share(dir)};

@@ -27,6 +27,30 @@ TEST(Commands, TakeATraceInAnyFormatAndTheReportsPoints) {
   }
 }
 
+TEST(Commands, ATraceThatLeavesInstructionsOutIsNotCalledWhole) {
+  const Scratch scratch;
+  const Ran whole = run(scratch, stand_in(scratch, "", "", "", "csv"));
+  EXPECT_EQ(whole.summary["traced"], true);
+  const Ran sparse = run(scratch, stand_in(scratch, "", "sed -i -E '/^[^,]*,[^,]*,,/d' trace.txt", "", "csv"));
+  ASSERT_EQ(sparse.status, 0) << sparse.output;
+  EXPECT_EQ(sparse.summary["traced"], false);
+  EXPECT_LT(sparse.summary["instructions"], whole.summary["instructions"]);
+}
+
+TEST(Commands, FindTheMemoryFilesOfTheRtlInTheirOwnFolder) {
+  const Scratch scratch;
+  scratch.write("rtl/rom.sv", "module rom #(FILE = \"data/rom.hex\"); initial $readmemh(FILE, words); endmodule\n");
+  const std::string target =
+      stand_in(scratch, "[ -e data/rom.hex ] || echo '%Warning: data/rom.hex:0: $readmem file not found'");
+  write_file(target, "rtl = { root = 'rtl', files = ['rom.sv'] }\n" + read_file(target));
+  EXPECT_THAT(run(scratch, target).output, HasSubstr("a file that the RTL reads is not in"));
+  scratch.write("rtl/data/rom.hex", "1");
+  ASSERT_EQ(run(scratch, target).status, 0);
+  scratch.write("rtl/data/rom.hex", "2");
+  EXPECT_THAT(scratch.rvscout({"run", "--resume", "--out", "out"}).output,
+              HasSubstr("the RTL or its simulator has changed"));
+}
+
 TEST(Commands, AToolThatFailsOrWritesNothingIsAnErrorAndKeepsItsLog) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"echo out of tokens; exit 9", "ended with status 9"},

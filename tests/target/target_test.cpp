@@ -6,6 +6,32 @@
 namespace rvscout {
 namespace {
 
+TEST(TargetFile, FalseDropsAnyTable) {
+  const Scratch scratch;
+  const auto ibex_with = [&](const std::string& line) {
+    return load_target(scratch.write("a.toml", "extends = 'ibex'\n" + line));
+  };
+  const Target local = ibex_with("rtl.package = false");
+  EXPECT_FALSE(local.rtl.package);
+  EXPECT_EQ(local.rtl.root, scratch / "");
+  EXPECT_FALSE(ibex_with("waiver = false\ninterrupts = false\ncore.interrupt_priority = []").profile.debug);
+  EXPECT_FALSE(ibex_with("waiver = false\ninterrupts.halt = false\ncore.debug = false").profile.debug);
+  EXPECT_FALSE(ibex_with("simulator = false").commands);
+  EXPECT_EQ(ibex_with("csr.mtvec = false").profile.find_csr(csr::mtvec)->writable, 0xfffffffd);
+}
+
+TEST(TargetFile, TheVendorsTemplatesCollectWhatTheToolsLeaveOutByDefault) {
+  const Scratch scratch;
+  const std::string vcs = scratch.must({rvscout_path(), "targets", "vcs"});
+  for (const char* option : {"+assert\", \"-cm_libs", "+assert\", \"-cm_dir", "contassign", "mda+structarr"}) {
+    EXPECT_THAT(vcs, HasSubstr(option));
+  }
+  scratch.must({rvscout_path(), "testbench", "demo", "--out", "tb"});
+  for (const char* command : {"\nset_branch_scoring", "\nset_assign_scoring", " -sv_mda "}) {
+    EXPECT_THAT(scratch.read("tb/rvscout_cover.ccf"), HasSubstr(command));
+  }
+}
+
 TEST(TargetFile, ErrorsNameTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"core.user_mod = true", "`core.user_mod`: unknown key. Did you mean `user_mode`?"},

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "target/target.hpp"
 #include "trace/check_trace.hpp"
 #include "traces.hpp"
 
@@ -26,7 +27,8 @@ Checked check_text(const std::string& text) {
   const auto reader = read_trace(text, "t");
   Checker checker(profile, checked_fields(reader->traits()));
   u64 calls = 0;
-  const TraceVerdict verdict = check_trace(checker, small_program(), *reader, [&](const Retirement&) { ++calls; });
+  const TraceVerdict verdict =
+      check_trace(checker, small_program(), *reader, [&](const Retirement&, bool) { ++calls; });
   return {verdict, calls};
 }
 
@@ -142,6 +144,36 @@ TEST_P(TraceIss, AgreesWithSpike) {
       ASSERT_EQ(line, their_line);
     }
   }
+}
+
+TEST(TraceOfATarget, PassesOnThatTarget) {
+  const Scratch scratch;
+  for (const std::string& target : built_in_targets()) {
+    scratch.must({rvscout_path(), "gen", target, "--count", "25", "--out", target + "-programs"});
+    for (const fs::path& program : entries_of(scratch / (target + "-programs"), R"(.*\.elf)")) {
+      fs::remove(scratch / "trace");
+      scratch.must({rvscout_path(), "iss", program, "--target", target, "--out", "trace"});
+      scratch.must({rvscout_path(), "iss", program, "--target", target, "--check", "trace"});
+    }
+  }
+}
+
+// The stand-in has the options of one version of Spike, and writes the model's own log.
+TEST(TraceSpike, IsAskedForMisalignedAccessesInItsOwnVersionsWay) {
+  const Scratch scratch;
+  const std::string program = scratch.link("p", "la a0, scratch\nlw a1, 1(a0)");
+  const auto with_spike = [&](const std::string& help, const std::string& accepted) {
+    scratch.write("bin/spike", fmt::format(R"(#!/bin/sh
+      [ "$1" = --help ] && exec echo {}
+      case "$*" in *_zicclsm*--misaligned*) exit 1;; *{}*) exec '{}' iss program.elf --out spike.log --format spike;; esac)",
+                                           help, accepted, rvscout_path()));
+    fs::permissions(scratch / "bin/spike", fs::perms::owner_all);
+    return scratch.run(
+        {"env", "PATH=" + scratch / "bin:/usr/bin:/bin", rvscout_path(), "iss", program, "--reference", "spike"});
+  };
+  EXPECT_THAT(with_spike("--instructions --misaligned", "--misaligned").output, HasSubstr("Spike agrees"));
+  EXPECT_THAT(with_spike("--instructions", "_zicclsm").output, HasSubstr("Spike agrees"));
+  EXPECT_THAT(with_spike("--misaligned", "").output, HasSubstr("is too old"));
 }
 
 TEST(TraceSpike, SaysWhereSpikeDiffersOrCannotFollow) {

@@ -131,7 +131,8 @@ void QuestaRows::read_fsm(std::string_view /*line*/, std::string_view text) {
 }
 
 // A path, a place such as fifo.sv(82), and numbers, on up to three lines. A directive's first
-// number is its hits. An assertion's is its failures, and the next is its passes.
+// number is its hits. An assertion's is its failures, and the next is its passes. One that has ever
+// failed is a miss in Questa's totals, however often it passed.
 void QuestaRows::read_assertion(std::string_view line, std::string_view text) {
   if (line.starts_with('/') && list_.file.empty()) list_.name = take_word(text);
   if (list_.name.empty()) return;
@@ -147,8 +148,8 @@ void QuestaRows::read_assertion(std::string_view line, std::string_view text) {
   const std::string path = dotted(std::exchange(list_.name, {}));
   std::string_view name = path;
   if (take_prefix(name, list_.section->group)) take_prefix(name, ".");
-  if (list_.section->kind == "assertion") take_word(text);
-  if (const auto count = take_number(text)) table_.add(*list_.section, list_.line, *count, {name});
+  const bool has_failed = list_.section->kind == "assertion" && count_in(take_word(text)).value_or(0) != 0;
+  if (const auto count = take_number(text)) table_.add(*list_.section, list_.line, has_failed ? 0 : *count, {name});
 }
 
 // A type's bins, or else those of its instances. A long name pushes its numbers to the next line.

@@ -1,6 +1,8 @@
 // The files of `urg -format text`, alone or joined end to end.
 #include "coverage/files/urg.hpp"
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 
 namespace rvscout {
@@ -147,6 +149,8 @@ class UrgReader {
     std::string_view header;
     std::vector<std::pair<std::size_t, std::size_t>> levels;  // the indent of each, and where it ends in the path
     std::string path;
+    std::string kept;
+    std::vector<std::string> others;  // that are asked for too, and are not below the kept one
     for (std::string_view line; next_in_part(lines_, line);) {
       const std::string_view text = unindented(line);
       if (text.starts_with("SCORE")) {
@@ -155,15 +159,27 @@ class UrgReader {
         header = {};
       } else if (!header.empty()) {
         read_scores(lines_, header, text, scores_);
-        if (has_scores_ || (!has_names && !table_.options.only.empty())) continue;
+        if (!has_names && (has_scores_ || !table_.options.only.empty())) continue;
         const std::size_t indent = header.size() - unindented(header).size();
         while (!levels.empty() && levels.back().first >= indent) levels.pop_back();
         path.resize(levels.empty() ? 0 : levels.back().second);
         (path += path.empty() ? "" : ".") += scores_.name;
         levels.emplace_back(indent, path.size());
-        if (table_.wants(path)) keep_scores();
+        if (!table_.wants(path) || (!kept.empty() && path.starts_with(kept + "."))) continue;
+        if (!kept.empty() && (others.empty() || !path.starts_with(others.back() + "."))) others.push_back(path);
+        if (has_scores_) continue;
+        keep_scores();
+        kept = path;
       }
     }
+    if (!others.empty()) note_others(kept, others);
+  }
+
+  void note_others(const std::string& kept, std::span<const std::string> others) {
+    constexpr std::size_t kListed = 10;
+    table_.notes.push_back(fmt::format(
+        "these are the scores of {} alone, as scores cannot be added. --only NAME gives those of another: {}{}", kept,
+        fmt::join(others.first(std::min(others.size(), kListed)), ", "), others.size() > kListed ? " and more" : ""));
   }
 
   void keep_scores() {

@@ -17,8 +17,8 @@ Setup load_setup(const fs::path& path) {
   Setup setup;
   std::string dir;
   from_bytes(read_file(path), setup.target.name, setup.target.source_dir, setup.target.simulator, setup.digest,
-             setup.options.exact_counts, setup.options.instruction_limit, setup.options.against_spike, dir,
-             setup.shared);
+             setup.options.exact_counts, setup.options.instruction_limit, setup.options.against_spike,
+             setup.options.cycle_limit, dir, setup.shared);
   setup.options.dir = dir;
   return setup;
 }
@@ -60,7 +60,7 @@ std::vector<Outcome> run_tasks(const BatchFiles& files) {
 void save(const fs::path& path, const Setup& setup) {
   write_file(path, to_bytes(setup.target.name, setup.target.source_dir, setup.target.simulator, setup.digest,
                             setup.options.exact_counts, setup.options.instruction_limit, setup.options.against_spike,
-                            fs::absolute(setup.options.dir).string(), setup.shared));
+                            setup.options.cycle_limit, fs::absolute(setup.options.dir).string(), setup.shared));
 }
 
 void save(const fs::path& path, const std::vector<Job>& tasks) { write_file(path, to_bytes(tasks)); }

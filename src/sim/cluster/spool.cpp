@@ -24,6 +24,20 @@ std::string first_word(const fs::path& path) {
   return word;
 }
 
+// Inside `sbatch` or `salloc`, a step takes all of its node's processors unless it is `--exact`, and
+// all of the memory that the job asked for with `--mem`. The other steps would then wait. A step
+// with `--mem=0` shares that memory, but a job with it would take its whole node's.
+std::vector<std::string> srun_words(const std::vector<std::string>& given) {
+  std::vector<std::string> words{"srun",    "--nodes=1",         "--ntasks=1", "--cpus-per-task=1",
+                                 "--exact", "--job-name=rvscout"};
+  const auto sets_memory = [](const std::string& word) {
+    return word.starts_with("--mem") && !word.starts_with("--mem-bind");
+  };
+  const bool holds_memory = std::getenv("SLURM_JOB_ID") != nullptr && std::getenv("SLURM_MEM_PER_NODE") != nullptr;
+  if (holds_memory && std::ranges::none_of(given, sets_memory)) words.emplace_back("--mem=0");
+  return words;
+}
+
 }  // namespace
 
 std::vector<std::string> launcher_words(const std::string& text) {
@@ -35,8 +49,7 @@ std::vector<std::string> launcher_words(const std::string& text) {
   wordfree(&found);
   if (words.empty()) throw InputError("--launcher: expected slurm, lsf or a command");
   const std::map<std::string, std::vector<std::string>> known{
-      {"slurm", {"srun", "--nodes=1", "--ntasks=1", "--job-name=rvscout"}},
-      {"lsf", {"bsub", "-K", "-J", "rvscout", "-o", "/dev/null"}}};
+      {"slurm", srun_words(words)}, {"lsf", {"bsub", "-K", "-J", "rvscout", "-o", "/dev/null"}}};
   if (const auto name = known.find(words[0]); name != known.end()) {
     words.insert(words.erase(words.begin()), name->second.begin(), name->second.end());
   }
@@ -45,10 +58,14 @@ std::vector<std::string> launcher_words(const std::string& text) {
   return words;
 }
 
-Spool::Spool(const fs::path& dir, Settings settings, const std::function<Setup(const fs::path&)>& share)
-    : dir_(fs::absolute(dir)), settings_(std::move(settings)), tag_(fmt::format("{:08x}", std::random_device()())) {
-  std::error_code in_use;
-  fs::remove_all(dir_, in_use);
+Spool::Spool(OutputFolder& folder, const fs::path& dir, Settings settings,
+             const std::function<Setup(const fs::path&)>& share)
+    : folder_(folder),
+      dir_(fs::absolute(dir)),
+      settings_(std::move(settings)),
+      tag_(fmt::format("{:08x}", std::random_device()())) {
+  folder.lend(dir_);
+  folder.require_ours(BatchFiles{dir_}.setup());
   fs::create_directories(dir_ / BatchFiles::kDone);
   save(BatchFiles{dir_}.setup(), share(dir_));
 }
@@ -57,9 +74,7 @@ Spool::~Spool() {
   for (auto& [name, batch] : batches_) retire(batch);
   for (const auto& launcher : leaving_) launcher->stop();
   leaving_.clear();
-  std::error_code in_use;
-  fs::remove_all(dir_, in_use);
-  fs::remove(dir_.parent_path(), in_use);  // if it is empty
+  folder_.remove(dir_);
 }
 
 void Spool::submit(Job job) {

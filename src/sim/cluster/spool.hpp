@@ -26,8 +26,10 @@ class Spool final : public Queue {
     Clock::duration pause = std::chrono::milliseconds(500);  // before a failed job goes again; it doubles too
   };
 
-  // Empties `dir`, and has `share` fill in the setup and whatever else the jobs need there.
-  Spool(const fs::path& dir, Settings settings, const std::function<Setup(const fs::path&)>& share);
+  // Borrows `dir` from the folder, which must outlive this. `share` fills in the setup, and puts
+  // there whatever else the jobs need.
+  Spool(OutputFolder& folder, const fs::path& dir, Settings settings,
+        const std::function<Setup(const fs::path&)>& share);
   ~Spool() override;
 
   void submit(Job job) override;
@@ -54,6 +56,7 @@ class Spool final : public Queue {
   void lose(Batch& batch, const std::string& why);
   void retire(Batch& batch);
 
+  OutputFolder& folder_;
   fs::path dir_;
   Settings settings_;
   std::string tag_;  // keeps the jobs of an earlier run in the folder from passing for ours

@@ -69,7 +69,8 @@ std::optional<Failure> judge_trace(const fs::path& trace, const Program& program
     throw InputError("{}: it has other fields than the self-test's trace", name);
   }
   TraceVerdict verdict = check_trace(
-      referee.checker(), program, *reader, [&](const Retirement& each) { referee.count_instruction(each); },
+      referee.checker(), program, *reader,
+      [&](const Retirement& each, bool recorded) { referee.count_instruction(each, recorded); },
       [&](u64 cycle) { referee.reset(cycle); }, sees_bus);
   referee.outcome().cycles = verdict.cycles;
   return std::move(verdict.failure);

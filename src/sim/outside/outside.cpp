@@ -61,13 +61,13 @@ class Outside final : public Simulator {
         tools_(target, options.dir, facts_.root) {}
 
   void build() {
-    facts_.identity = tools_.build();
-    forget_unclaimed(options().dir);
+    facts_.identity = tools_.build(*options().folder);
+    lend_for_programs(*options().folder, options().dir);
   }
   void test();
   void join(const std::string& shared) {
     PlainFields plain;
-    from_bytes(shared, plain, first_report_);
+    from_bytes(shared, plain, first_report_, tools_.data());
     facts_.fields = plain.fields;
     open("the self-test's report");
   }
@@ -75,7 +75,7 @@ class Outside final : public Simulator {
   [[nodiscard]] const Facts& facts() const override { return facts_; }
   [[nodiscard]] const std::vector<Point>& points() const override { return referee_->points(); }
   [[nodiscard]] std::string share(const fs::path& /*dir*/) const override {
-    return to_bytes(PlainFields{facts_.fields}, first_report_);
+    return to_bytes(PlainFields{facts_.fields}, first_report_, tools_.data());
   }
 
  private:
@@ -112,7 +112,7 @@ void Outside::open(const std::string& report_name) {
 }
 
 Outside::Ran Outside::start(const Program& program) const {
-  Ran ran{tools_.prepare(program, options().instruction_limit)};
+  Ran ran{tools_.prepare(program, std::min(options().instruction_limit, options().cycle_limit))};
   ran.problem = tools_.run(ran.job);
   ran.assertion = find_in_log(ran.job.dir / Tools::kRunLog, commands_.assertion);
   return ran;
@@ -197,6 +197,12 @@ void Outside::test() {
   const auto refuse = [](const Ran& ran, const std::string& why) {
     return InputError("the self-test failed: {}\nIts files are in {}", trimmed(why), ran.job.dir.string());
   };
+  // Each simulator has its own words for this, and most of them go on with the memory empty.
+  const std::vector<std::string> no_file{"$readmem file not found", "$readmemh: Unable to open",
+                                         "$readmemb: Unable to open"};
+  if (const auto line = find_in_log(good.job.dir / Tools::kRunLog, no_file)) {
+    throw refuse(good, fmt::format("a file that the RTL reads is not in {}:\n{}", facts_.root.string(), *line));
+  }
   if (!good.problem.empty()) throw ToolError("the self-test failed: {}", trimmed(good.problem));
   facts_.fields = trace_fields(written(good, commands_.trace, Tools::kRunLog));
   if (!facts_.fields.has(Field::pc_rdata) && !target().constraints.self_checking) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <random>
-#include <set>
 #include <thread>
 
 #include "base/child.hpp"
@@ -11,29 +10,13 @@
 #include "base/text.hpp"
 #include "portable/testbench.hpp"
 #include "program/formats.hpp"
+#include "sim/build.hpp"
+#include "sim/inputs.hpp"
 #include "sim/outside/log.hpp"
 #include "sim/referee.hpp"
 
 namespace rvscout {
 namespace {
-
-// The listed files, and the Verilog beside them or in an include folder.
-std::string digest_sources(const Rtl& rtl, const fs::path& root) {
-  const std::set<fs::path> verilog{".v", ".sv", ".vh", ".svh"};
-  std::set<fs::path> files(rtl.files.begin(), rtl.files.end());
-  std::set<fs::path> folders(rtl.include_dirs.begin(), rtl.include_dirs.end());
-  for (const fs::path& file : files) folders.insert(file.parent_path());
-  for (const fs::path& folder : folders) {
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(root / folder, absent)) {
-      if (entry.is_regular_file() && verilog.contains(entry.path().extension()))
-        files.insert(folder / entry.path().filename());
-    }
-  }
-  std::string digests;
-  for (const fs::path& file : files) digests += digest(read_file(root / file));
-  return digest(digests);
-}
 
 std::string spelt(const std::vector<std::string>& words) {
   std::string text;
@@ -53,38 +36,53 @@ Tools::Tools(const Target& target, const fs::path& dir, const fs::path& sources)
       commands_(target.commands.value()),  // NOLINT(bugprone-unchecked-optional-access)
       dir_(fs::absolute(dir)),
       sources_(sources),
+      data_(target.rtl, sources),
       values_{{"build", dir_ / "build"},
               {"file_list", dir_ / "build" / "files.f"},
               {"top", "rvscout_tb"},
               {"here", commands_.here},
               {"sources", fs::absolute(sources)}} {}
 
-std::string Tools::build() const {
-  std::string identity = digest_sources(target_.rtl, sources_);
+std::string Tools::build(OutputFolder& output) {
+  const std::set<std::string> verilog = likely_sources(target_.rtl, sources_);
+  for (const std::string& name : data_file_names(target_.rtl, sources_, verilog)) data_.find(name);
+  std::string identity = data_.digest();
+  for (const std::string& file : verilog) identity += digest_of_file(sources_ / file);
+  // The portable testbench needs Verilator's support for delays.
+  if (commands_.use("{file_list}") && !commands_.build.empty() &&
+      std::ranges::count(commands_.build.front(), "verilator") != 0) {
+    verilator_version();
+  }
   const fs::path folder = dir_ / "build";
-  for (const fs::path& old : {folder, dir_ / "jobs"}) fs::remove_all(old);
+  output.require_ours(folder);
+  output.lend(folder);
   fs::create_directories(folder);
-  if (commands_.use("{file_list}") || commands_.use("{stimulus}")) write_testbench(target_, folder);
+  if (commands_.use("{file_list}") || commands_.use("{stimulus}")) write_files(testbench_files(target_, folder));
   if (!commands_.build.empty()) fmt::print(stderr, "Building {} with {}\n", target_.rtl.top, commands_.name);
   const std::string problem = perform(commands_.build, values_, folder / "build.log", commands_.build_timeout);
   if (!problem.empty()) throw ToolError("the build failed: {}", problem);
-  return identity;
+  return digest(identity);
 }
 
 Tools::Job Tools::prepare(const Program& program, u64 longest) const {
   const std::string name = program_name(program);
   // A cluster may run one program twice at a time.
-  Job job{dir_ / "jobs" / fmt::format("{}-{:08x}", name, std::random_device()()), values_};
+  Job job{dir_ / kJobs / fmt::format("{}-{:08x}", name, std::random_device()()), values_};
   fs::create_directories(job.dir);
+  // The simulator looks for them from the folder that it runs in.
+  for (const auto& [file, bytes] : data_.found()) {
+    const fs::path within = fs::path(file).lexically_normal();
+    if (within.is_relative() && *within.begin() != "..") write_file(job.dir / within, bytes);
+  }
   const fs::path stem = job.dir / "program";
   const auto file = [&](const std::string& placeholder, const std::string& extension) {
     job.values[placeholder] = stem.string() + extension;
     return commands_.use("{" + placeholder + "}");
   };
   const InstructionSet& set = target_.profile.set();
-  if (file("elf", ".elf")) write_program(program, set, FileFormat::elf, stem);
-  if (file("hex", ".hex")) write_program(program, set, FileFormat::hex, stem);
-  if (file("bin", ".bin")) write_program(program, set, FileFormat::binary, stem);
+  if (file("elf", ".elf")) write_files(program_files(program, set, FileFormat::elf, stem));
+  if (file("hex", ".hex")) write_files(program_files(program, set, FileFormat::hex, stem));
+  if (file("bin", ".bin")) write_files(program_files(program, set, FileFormat::binary, stem));
   if (file("schedule", ".schedule")) write_file(job.values["schedule"], to_text(program.schedule));
   if (file("stimulus", ".stimulus")) {
     write_file(job.values["stimulus"], to_stimulus(target_, program, instruction_limit(program.schedule, longest)));

@@ -1,6 +1,8 @@
 // Runs the user's commands, and prepares the files that they name.
 #pragma once
 
+#include "base/output_folder.hpp"
+#include "sim/data_files.hpp"
 #include "target/placeholders.hpp"
 #include "target/target.hpp"
 
@@ -11,9 +13,12 @@ class Tools {
   // The target must have commands, and outlive this. All that they write goes under `dir`.
   Tools(const Target& target, const fs::path& dir, const fs::path& sources);
 
-  // Starts from an empty folder, as only the tools know which files they read. Returns a digest of
-  // the sources that the target names. Throws ToolError.
-  [[nodiscard]] std::string build() const;
+  // Starts from an empty folder, as only the tools know which files they read. `output` must hold
+  // `dir`. Returns a digest of the sources that the target names. Throws ToolError.
+  [[nodiscard]] std::string build(OutputFolder& output);
+  // The files that the RTL reads as it runs, which `build` finds.
+  [[nodiscard]] DataFiles& data() { return data_; }
+  [[nodiscard]] const DataFiles& data() const { return data_; }
 
   // One program's folder, and what the placeholders stand for there.
   struct Job {
@@ -29,6 +34,7 @@ class Tools {
   [[nodiscard]] std::string run(const Job& job) const;
   [[nodiscard]] std::string dump(const Job& job) const;
 
+  static constexpr std::string_view kJobs = "jobs";
   static constexpr std::string_view kRunLog = "run.log";
   static constexpr std::string_view kDumpLog = "dump.log";
 
@@ -40,6 +46,7 @@ class Tools {
   const Commands& commands_;
   fs::path dir_;
   fs::path sources_;
+  DataFiles data_;
   Placeholders values_;
 };
 
