@@ -36,8 +36,9 @@ struct Host {
   FileFinder find_file;
 };
 
-// With `lacks_file`, `$readmemh` or `$readmemb` did not find the file that `place` names.
-enum class Status : int { running, finished, stopped, fatal, lacks_file };
+// With `lacks_file`, `$readmemh` or `$readmemb` did not find the file that `place` names. With
+// `bad_file`, it could not read what is there, and the output says why.
+enum class Status : int { running, finished, stopped, fatal, lacks_file, bad_file };
 
 struct Api {
   // Call once. Names every coverage point, and leaves the hits of `initial` blocks in their records.

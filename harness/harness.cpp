@@ -99,7 +99,7 @@ Status guarded(Action&& action) {
   try {
     action();
   } catch (const Abort&) {
-    state.status = Status::fatal;
+    if (state.status != Status::bad_file) state.status = Status::fatal;
   }
   return state.status;
 }
@@ -217,7 +217,8 @@ extern "C" std::FILE* __wrap_fopen(const char* name, const char* mode) {
 
 // The generated code does not expect this to return.
 void vl_fatal(const char* file, int line, const char* /*scope*/, const char* message) {
-  rvscout::harness::end(Status::fatal, file, line, message);
+  const bool is_of_file = std::strncmp(message, "$readmem", std::strlen("$readmem")) == 0;
+  rvscout::harness::end(is_of_file ? Status::bad_file : Status::fatal, file, line, message);
   throw rvscout::harness::Abort{};
 }
 

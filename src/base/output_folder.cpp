@@ -18,8 +18,11 @@ namespace rvscout {
 namespace {
 
 constexpr std::string_view kHeading = "rvscout 1: the files that it wrote here, and so may replace\n";
+constexpr std::string_view kSetAside = "previous";
 constexpr const char* kLent = "lent";
 constexpr const char* kSpared = "spared";  // an entry that a folder held before it was lent
+// In a lent folder. It tells that folder from one that the user made in its place after a kill.
+constexpr std::string_view kReceipt = ".rvscout-lent";
 
 bool is_there(const fs::path& path) {
   std::error_code absent;
@@ -43,6 +46,15 @@ std::string digest_of_entry(const fs::path& path) {
   std::string all = "folder";
   for (const fs::path& entry : entries_of(path)) all += "/" + entry.filename().string() + "/" + digest_of_entry(entry);
   return digest(all);
+}
+
+// Whether the entry, or anything in it, was made, moved or changed after that time.
+bool changed_after(const fs::path& path, const timespec& time) {
+  struct stat status {};
+  if (lstat(path.c_str(), &status) != 0) return false;
+  if (std::pair(status.st_ctim.tv_sec, status.st_ctim.tv_nsec) > std::pair(time.tv_sec, time.tv_nsec)) return true;
+  if (!is_folder(path)) return false;
+  return std::ranges::any_of(entries_of(path), [&](const fs::path& entry) { return changed_after(entry, time); });
 }
 
 std::string ledger_line(const std::string& name, const std::string& mark) {
@@ -90,7 +102,28 @@ void OutputFolder::read_ledger() {
   had_ledger_ = text.size() > kHeading.size();
   std::istringstream lines(text.substr(std::min(text.size(), kHeading.size())));
   for (std::string mark, name; lines >> mark >> std::quoted(name);) marks_.emplace(name, mark);
+  struct stat status {};
+  fstat(ledger_.get(), &status);
+  end_abandoned_loans(status.st_mtim);
   rewrite_ledger();
+}
+
+// The command that made them was killed, some time after it last wrote to the ledger. What has appeared
+// since then may be its tools', or the user's.
+void OutputFolder::end_abandoned_loans(const timespec& last_alive) {
+  std::vector<fs::path> folders;
+  for (const auto& [name, mark] : marks_) {
+    if (mark == kLent && is_there(path_ / name / kReceipt)) folders.push_back(path_ / name);
+  }
+  std::vector<fs::path> doubtful;
+  for (const fs::path& folder : folders) {
+    std::ranges::copy_if(entries_of(folder), std::back_inserter(doubtful), [&](const fs::path& entry) {
+      return entry.filename() != kReceipt && is_ours(entry) && changed_after(entry, last_alive);
+    });
+  }
+  set_aside(doubtful, "A run was killed here, and rvscout cannot tell whose some files are");
+  for (const fs::path& folder : folders) end_loan(folder);
+  std::erase_if(marks_, [](const auto& each) { return each.second == kLent || each.second == kSpared; });
 }
 
 void OutputFolder::rewrite_ledger() {
@@ -148,7 +181,7 @@ bool OutputFolder::is_ours(const fs::path& path) const {
   const std::string name = name_of(path);
   if (name.ends_with(kPartialSuffix)) return true;
   if (has_mark(fs::path(name).parent_path(), kLent)) return !has_mark(name, kSpared);
-  if (has_mark(name, kLent)) return !is_folder(path);
+  if (has_mark(name, kLent)) return false;
   return is_recorded(name) && has_mark(name, digest_of_entry(path));
 }
 
@@ -198,6 +231,12 @@ void OutputFolder::write(const fs::path& path, std::string_view bytes) {
   marks_.emplace(name, mark);
 }
 
+void OutputFolder::write_result(const fs::path& path, std::string_view bytes) {
+  const fs::path place = vacant(path);
+  if (place != path) fmt::print(stderr, "{} is yours now, so the new one is {}\n", path.string(), place.string());
+  write(place, bytes);
+}
+
 void OutputFolder::write(const std::vector<NewFile>& files) {
   for (const NewFile& file : files) {
     if (file.is_link) {
@@ -218,11 +257,12 @@ void OutputFolder::remove(const fs::path& path) {
   if (is_there(path) && is_ours(path)) {
     fs::remove_all(path, in_use);
   } else if (is_folder(path) && !has_mark(name, kSpared)) {
-    if (name != "." && fs::is_regular_file(path / kLedger)) OutputFolder(path).remove(path);
-    for (const fs::path& entry : entries_of(path)) {
-      if (!loans_.contains(name_of(entry))) remove(entry);
+    const std::vector<fs::path> entries = entries_of(path);
+    for (const fs::path& entry : entries) {
+      const bool is_in_use = loans_.contains(entry.filename() == kReceipt ? name : name_of(entry));
+      if (!is_in_use) remove(entry);
     }
-    if (name != ".") fs::remove(path, in_use);  // if it is empty
+    if (name != "." && !entries.empty()) fs::remove(path, in_use);  // if that has emptied it
   }
   if (!is_there(path) && !loans_.contains(name)) marks_.erase(name);
 }
@@ -234,28 +274,49 @@ void OutputFolder::lend(const fs::path& path) {
   for (const fs::path& entry : entries_of(path)) add_mark(name_of(entry), kSpared);
   add_mark(name, kLent);
   loans_.insert(name);
+  write_file(path / kReceipt, "");
 }
 
 void OutputFolder::end_loan(const fs::path& path) {
-  if (is_folder(path)) {
-    for (const fs::path& entry : entries_of(path)) {
-      if (is_ours(entry)) {
-        adopt(entry);
-      } else {
-        marks_.erase(name_of(entry));
-      }
+  for (const fs::path& entry : entries_of(path)) {
+    if (!is_ours(entry)) {
+      marks_.erase(name_of(entry));
+    } else if (entry.filename() != kReceipt) {
+      adopt(entry);
     }
   }
   marks_.erase(name_of(path));
-  if (is_there(path) && !is_folder(path)) adopt(path);
-  // Neither the folder nor those that were made to hold it stay behind empty.
+  fs::remove(path / kReceipt);
+  remove_if_empty(path);
+}
+
+// Those that were made to hold the folder go too.
+void OutputFolder::remove_if_empty(const fs::path& folder) const {
   std::error_code in_use;
-  for (fs::path folder = name_of(path); !folder.empty(); folder = folder.parent_path()) {
-    if (is_folder(path_ / folder)) fs::remove(path_ / folder, in_use);
+  for (fs::path name = name_of(folder); !name.empty() && name != "."; name = name.parent_path()) {
+    if (is_folder(path_ / name)) fs::remove(path_ / name, in_use);
   }
 }
 
+void OutputFolder::set_aside(const std::vector<fs::path>& paths, std::string_view reason) const {
+  if (std::ranges::none_of(paths, is_there)) return;
+  fs::path aside = path_ / kSetAside;
+  for (unsigned number = 2; is_there(aside); ++number) aside = path_ / fmt::format("{}-{}", kSetAside, number);
+  for (const fs::path& path : paths) {
+    if (!is_there(path)) continue;
+    const fs::path place = aside / name_of(path);
+    fs::create_directories(place.parent_path());
+    // A link above the path may lead to another file system.
+    std::error_code elsewhere;
+    fs::rename(path, place, elsewhere);
+    if (elsewhere) fs::rename(path, fs::path(path).concat("." + aside.filename().string()));
+    remove_if_empty(path.parent_path());
+  }
+  fmt::print(stderr, "{}, so they were moved to {}\n", reason, aside.string());
+}
+
 void OutputFolder::move(const fs::path& from, const fs::path& to) {
+  require_ours(to);
   add_mark(name_of(to), digest_of_entry(from));
   fs::create_directories(to.parent_path());
   fs::rename(from, to);

@@ -41,14 +41,18 @@ class OutputFolder {
   // Both throw InputError if a foreign file is in the way, and ToolError if they cannot write.
   void write(const fs::path& path, std::string_view bytes);
   void write(const std::vector<NewFile>& files);
+  // For a result of long work. If the user has put a file in its way meanwhile, it takes a vacant name.
+  void write_result(const fs::path& path, std::string_view bytes);
   // Removes what is ours at or below the path. It passes over folders below it that are on loan.
   void remove(const fs::path& path);
 
-  // Removes what is ours at the path, and lends it to another program. All that appears there from
-  // now until this object's end is ours. If this process is killed, the loan lasts until the next.
+  // Removes what is ours at the path, and lends a folder there to another program. All that appears in
+  // it from now until this object's end is ours. If this process is killed, the next one ends the loan.
   void lend(const fs::path& path);
   // Moves something that is ours to a path that is free.
   void move(const fs::path& from, const fs::path& to);
+  // Moves files that may or may not be ours to a new folder, previous or previous-N, and says why.
+  void set_aside(const std::vector<fs::path>& paths, std::string_view reason) const;
   // Enters the file or the whole folder in the ledger, as it stands. The caller knows it to be ours.
   void adopt(const fs::path& path);
 
@@ -57,6 +61,8 @@ class OutputFolder {
   void read_ledger();
   void rewrite_ledger();
   void end_loan(const fs::path& path);
+  void end_abandoned_loans(const timespec& last_alive);
+  void remove_if_empty(const fs::path& folder) const;
   [[nodiscard]] std::string name_of(const fs::path& path) const;
   [[nodiscard]] bool is_recorded(const std::string& name) const;
   [[nodiscard]] bool has_mark(const std::string& name, const std::string& mark) const;

@@ -37,19 +37,19 @@ void write_programs(OutputFolder& run, const Finding& finding, const Target& tar
   const Failure& failure = finding.failure;
   const InstructionSet& set = target.profile.set();
   const std::string* path = std::get_if<std::string>(&finding.job);
-  if (path == nullptr) run.write(dir / "original.elf", to_elf(loader.load(finding.original), set.isa()));
+  if (path == nullptr) run.write_result(dir / "original.elf", to_elf(loader.load(finding.original), set.isa()));
   const Program& program = loader.load(finding.job);
   const std::string report =
       fmt::format("{}: {}\nIn cycle {} of {}.\n\n{}{}\nTo run it again: rvscout replay {}\n", failure.kind_name(),
                   failure.title, failure.cycle, path != nullptr ? *path : kFindingProgram, failure.detail,
                   body_listing(program, set, failure.pc), shell_word(fs::absolute(dir)));
-  run.write(dir / "finding.txt", report);
-  run.write(dir / kFindingProgram, path != nullptr ? read_file(*path) : to_elf(program, set.isa()));
+  run.write_result(dir / "finding.txt", report);
+  run.write_result(dir / kFindingProgram, path != nullptr ? read_file(*path) : to_elf(program, set.isa()));
   if (path != nullptr) return;
   std::string comments;
   for (const std::string_view line : split(report, "\r\n")) comments += fmt::format("## {}\n", line);
-  run.write(dir / "program.S", comments + to_assembly(program, set));
-  run.write(dir / "program.schedule", to_text(program.schedule));
+  run.write_result(dir / "program.S", comments + to_assembly(program, set));
+  run.write_result(dir / "program.schedule", to_text(program.schedule));
 }
 
 }  // namespace
@@ -63,8 +63,8 @@ void write_finding(OutputFolder& run, const Finding& finding, const Target& targ
                                     {"simulator", target.named.simulator},
                                     {"kind", failure.kind_name()},
                                     {"title", failure.title}};
-  run.write(run.path() / finding.dir / "finding.json",
-            json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
+  run.write_result(run.path() / finding.dir / "finding.json",
+                   json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");
 }
 
 SavedFinding read_finding(const fs::path& dir) {

@@ -54,7 +54,7 @@ void Checker::bus_write(u64 address, u64 data, u8 mask, u64 cycle) {
     const auto code = exit_code_of(*program_, (data & byte_mask(mask)) >> 8 * std::countr_zero(mask));
     bus_ended_ = code.has_value();
     if (diverged_) {
-      stores_.clear();
+      forget_stores();
       return end_with(code);
     }
   }
@@ -72,6 +72,11 @@ void Checker::excuse_writes_after_end() {
     const Step& step = future.step();
     if (step.written != 0) stores_.excuse({step.address, step.stored, step.written});
   }
+}
+
+void Checker::forget_stores() {
+  stored_ = compared_stores();
+  stores_.clear();
 }
 
 inline const Step& Checker::step_model() {
@@ -109,7 +114,7 @@ bool Checker::advance(u64 cycle) {
   // A generated program never lets such a value steer it or reach memory.
   diverged_ = step.unknown != 0 && program_->schedule.steps == 0;
   unchecked_.csr_reads += step.unknown != 0 && step.instruction.op->cls == Class::csr ? 1 : 0;
-  if (diverged_) stores_.clear();
+  if (diverged_) forget_stores();
   note_effects(step);
   return !failure_;
 }

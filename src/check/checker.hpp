@@ -118,6 +118,7 @@ class Checker {
   void note_csr_write(const Step& step);
   void check_end(const Step& step);
   void excuse_writes_after_end();
+  void forget_stores();
   void end_with(std::optional<u64> code);
 
   // False if the values differ and a waiver accepts that.

@@ -20,6 +20,13 @@ int init_command(InitArguments arguments) {
   for (const std::string& list : arguments.relative_lists) read_file_list(list, fs::absolute(list).parent_path(), rtl);
   rtl.files.insert(rtl.files.end(), named.begin(), named.end());
   if (rtl.files.empty()) throw InputError("name the core's source files, or a list of them with -f");
+  for (const auto* inputs : {&rtl.files, &arguments.lists, &arguments.relative_lists}) {
+    for (const std::string& input : *inputs) {
+      if (std::error_code absent; fs::equivalent(path, input, absent)) {
+        throw InputError("{}: this is one of the core's files. Choose another --out.", path.string());
+      }
+    }
+  }
   for (const std::string& each : rtl.parameters) {
     if (each.find('=') == std::string::npos) throw InputError("-G {}: expected NAME=VALUE", each);
   }

@@ -27,7 +27,9 @@ void add_jobs(CLI::App& app, unsigned& jobs) {
 template <class Field>
 void add_time(CLI::App& app, const std::string& name, Field& seconds, const std::string& help) {
   app.add_option(name, seconds, help)
-      ->check(CLI::PositiveNumber.description(""))
+      ->check([](const std::string& text) {
+        return std::strtod(text.c_str(), nullptr) > 0 ? "" : "expected a time above zero";
+      })
       ->transform(CLI::AsNumberWithUnit(std::map<std::string, double>{{"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}})
                       .description(""))
       ->type_name("TIME");

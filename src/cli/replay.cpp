@@ -45,12 +45,13 @@ int replay_command(const ReplayArguments& arguments) {
   } else if (arguments.waves && folder) {
     Model model(build_model(target.rtl, Flavour::waves));
     const fs::path path = folder->vacant(dir / "waves.fst");
-    folder->lend(path);
-    write_file(path, "");
+    const fs::path partial = fs::path(path).concat(kPartialSuffix);
+    write_file(partial, "");
     Testbench testbench(target, model, {});
-    model.dump_to(path.c_str());
+    model.dump_to(partial.c_str());
     const std::optional<Failure> traced = testbench.run(loader.load(job), false).failure;
     model.dump_to(nullptr);
+    folder->move(partial, path);
     fmt::print("\nWaves are in {}.", path.string());
     if (traced) fmt::print(" Look at cycle {}, which is time {}.", traced->cycle, Testbench::time_of(traced->cycle));
     // A model with a trace keeps other variables, and so draws another random state.

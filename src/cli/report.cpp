@@ -19,9 +19,15 @@ int report_command(const ReportArguments& arguments) {
   fs::path out = arguments.out;
   if (out.empty()) out = arguments.runs.size() == 1 ? fs::path(arguments.runs[0]) / kReportPage : "runs.html";
   if (fs::is_directory(out)) throw InputError("{}: it is a folder, but --out needs a file's name", out.string());
+  for (const fs::path run : arguments.runs) {
+    if (std::error_code absent; fs::equivalent(out, run / kReportData, absent)) {
+      throw InputError("{}: the report is made from this file. Choose another --out.", out.string());
+    }
+  }
   if (has_contents(out) && !is_page(out) && !arguments.overwrite) {
-    throw InputError("{}: it exists, and is not a report of rvscout's. Choose another --out, or pass --overwrite.",
-                     out.string());
+    throw InputError(
+        "{}: it exists, and is not a report as rvscout wrote it. Choose another --out, or pass --overwrite.",
+        out.string());
   }
   const std::string page = page_of(arguments.runs);
   if (out.has_parent_path()) make_folder(out.parent_path());

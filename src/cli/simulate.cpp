@@ -16,9 +16,9 @@
 namespace rvscout {
 namespace {
 
-RunFolder open_folder(const SimulateArguments& arguments, bool resume) {
+RunFolder open_folder(const SimulateArguments& arguments, RunFolder::Use use) {
   const std::string& out = arguments.out;
-  return {out, out.empty() ? load_target(arguments.target).name : "", arguments.overwrite, resume};
+  return {out, out.empty() ? load_target(arguments.target).name : "", use};
 }
 
 // What the two commands share. Nothing is removed from the folder until `start`.
@@ -79,7 +79,8 @@ void write_witnesses(Campaign& campaign) {
   OutputFolder& folder = campaign.folder();
   folder.remove(folder.path() / Witnesses::kFolder);
   for (const Witnesses::Kept& kept : campaign.witnesses().programs) {
-    folder.write(folder.path() / kept.path, to_elf(campaign.loader().load(*kept.job), campaign.target().profile.isa));
+    folder.write_result(folder.path() / kept.path,
+                        to_elf(campaign.loader().load(*kept.job), campaign.target().profile.isa));
   }
 }
 
@@ -133,10 +134,8 @@ int search(Session& session, const RunArguments& arguments, std::optional<Progra
 // Results hold copies of programs, so a folder of them counts only if the user names it.
 std::vector<std::string> programs_to_check(const std::vector<std::string>& named, const fs::path& out) {
   constexpr std::size_t kListed = 3;
-  FoundPrograms found = find_programs(named, [&](const fs::path& folder) {
-    std::error_code absent;
-    return fs::equivalent(folder, out, absent) || holds_run(folder);
-  });
+  FoundPrograms found =
+      find_programs(named, [&](const fs::path& top, const fs::path& entry) { return is_copy_in_run(top, entry, out); });
   if (const std::span<const std::string> others = found.others; !others.empty()) {
     fmt::print(stderr, "Found {}, and passed over {}: {}{}\n", counted(found.programs.size(), "program"),
                counted(others.size(), "other file"), fmt::join(others.first(std::min(others.size(), kListed)), ", "),
@@ -149,7 +148,7 @@ std::vector<std::string> programs_to_check(const std::vector<std::string>& named
 
 int run_command(RunArguments arguments) {
   exit_on_stop_signals();
-  RunFolder folder = open_folder(arguments, arguments.resume);
+  RunFolder folder = open_folder(arguments, {.overwrite = arguments.overwrite, .resume = arguments.resume});
   const std::string& save_programs = arguments.save_programs;
   std::optional<Checkpoint> checkpoint;
   std::optional<Stored> earlier;
@@ -182,6 +181,7 @@ int run_command(RunArguments arguments) {
     saved.emplace(place, arguments.overwrite || folder.resumes());
   }
   if (checkpoint) {
+    folder.set_aside_unlisted();
     campaign.restore(arguments.search, std::move(*checkpoint));
     fmt::print(stderr, "Resuming {} after {}\n", folder.path().string(),
                counted(campaign.totals().programs, "program"));
@@ -205,7 +205,7 @@ int check_command(SimulateArguments arguments, const std::vector<std::string>& p
   exit_on_stop_signals();
   const std::vector<std::string> paths = programs_to_check(programs, arguments.out);
   arguments.campaign.simulator.cycle_limit = arguments.campaign.budget.cycles.value_or(~u64{0});
-  RunFolder folder = open_folder(arguments, false);
+  RunFolder folder = open_folder(arguments, {.overwrite = arguments.overwrite, .checks = true});
   const Target target = load_target(arguments.target);
   Session session(arguments, target, folder, paths);
   Campaign& campaign = session.campaign;
@@ -222,7 +222,7 @@ int check_command(SimulateArguments arguments, const std::vector<std::string>& p
     std::fflush(stdout);
     verdicts.push_back({campaign.totals().seconds, outcome.failure});
   });
-  folder.write(folder.path() / "junit.xml", to_junit(target.name, paths, verdicts));
+  folder.write_result(folder.path() / RunFolder::kJunitFile, to_junit(target.name, paths, verdicts));
   const int status = session.finish(nullptr);
   if (verdicts.size() < paths.size()) {
     fmt::print("{} of the programs did not run to their end. The first of them is {}\n", paths.size() - verdicts.size(),

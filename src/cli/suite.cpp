@@ -14,7 +14,7 @@ int suite_command(const SuiteArguments& arguments) {
   const Target target = load_target(stored.target.changed_by(arguments.target));
   const fs::path out = arguments.out.empty() ? run / "suite" : fs::path(arguments.out);
   OutputFolder output(out);
-  ProgramFolder folder(output, arguments.overwrite);
+  ProgramFolder folder(output, arguments.overwrite, /*with_findings=*/true);
   const fs::path workplace = target.commands ? output.vacant(out / "simulator") : fs::path();
   Campaign campaign(target, {.jobs = arguments.jobs, .simulator = {.folder = &output, .dir = workplace}});
   const bool terminal = isatty(STDERR_FILENO) != 0;

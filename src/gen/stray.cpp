@@ -37,7 +37,8 @@ std::string fault_of_target(const Binding& b) {
 
 void explain_stray(const Binding& b, std::string_view what) {
   if (const std::string fault = fault_of_target(b); !fault.empty()) {
-    throw InputError("programs cannot run on the core as its target describes it: {}", fault);
+    throw InputError("programs cannot run on the core as its target describes it: {}. One went astray: {}", fault,
+                     what);
   }
   throw ToolError(
       "a generated program went astray on the reference model: {}. This says nothing of the core. It is a bug in "

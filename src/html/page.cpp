@@ -1,5 +1,6 @@
 #include "html/page.hpp"
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "base/embedded.hpp"
@@ -34,6 +35,11 @@ void append_runs(std::string& page, const std::vector<PageRun>& runs) {
   page += ']';
 }
 
+constexpr std::string_view kSealStart = "<!-- rvscout ";
+
+// The page's last line, which shows whether it has been edited.
+std::string seal_of(std::string_view page) { return fmt::format("{}{} -->\n", kSealStart, digest(page)); }
+
 }  // namespace
 
 std::string to_page(const std::vector<PageRun>& runs) {
@@ -50,14 +56,19 @@ std::string to_page(const std::vector<PageRun>& runs) {
   append_runs(page, runs);
   copy_up_to("/*scripts*/");
   append_files(page, ".js");
-  return page += rest;
+  page += rest;
+  return page += seal_of(page);
 }
 
 bool is_page(const fs::path& path) {
   constexpr std::size_t kHead = 1024;
   if (std::error_code absent; !fs::is_regular_file(path, absent)) return false;
   const std::string head = read_start(path, kHead);
-  return head.starts_with("<!DOCTYPE html>") && mentions(head, "<title>rvscout report</title>\n<style>");
+  if (!head.starts_with("<!DOCTYPE html>") || !mentions(head, "<title>rvscout report</title>\n<style>")) return false;
+  const std::string page = read_file(path, ~u64{0});
+  const std::size_t seal = page.rfind(kSealStart);
+  // The pages of version 0.1 have no seal.
+  return seal == std::string::npos || page.substr(seal) == seal_of(std::string_view(page).substr(0, seal));
 }
 
 }  // namespace rvscout

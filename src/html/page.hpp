@@ -16,7 +16,7 @@ struct PageRun {
 // The page is about the first run. Of the others, it needs only the summary and the curve.
 std::string to_page(const std::vector<PageRun>& runs);
 
-// Whether the file is a page that any version of rvscout wrote.
+// Whether the file is a page that any version of rvscout wrote, and that is still as it was written.
 bool is_page(const fs::path& path);
 
 }  // namespace rvscout

@@ -17,6 +17,8 @@ class Lookahead {
     }
   }
 
+  [[nodiscard]] const Hart& hart() const { return hart_; }
+
   const Step& step() {
     const Instruction next = hart_.upcoming();
     if (next.op != nullptr && next.op->bytes != 0) {

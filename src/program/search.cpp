@@ -12,8 +12,8 @@ namespace {
 
 class FolderSearch {
  public:
-  FolderSearch(FoundPrograms& found, const std::function<bool(const fs::path&)>& is_shunned)
-      : found_(found), is_shunned_(is_shunned) {}
+  FolderSearch(FoundPrograms& found, fs::path top, const IsShunned& is_shunned)
+      : found_(found), top_(std::move(top)), is_shunned_(is_shunned) {}
 
   void look_through(const fs::path& folder) {
     // Links may lead to one folder twice, or in a circle.
@@ -28,9 +28,10 @@ class FolderSearch {
   void look_at(const fs::path& entry) {
     const std::string name = entry.filename();
     if (name == OutputFolder::kLedger || name.ends_with(kPartialSuffix)) return;
+    if (is_shunned_(top_, entry)) return found_.others.push_back(entry);
     std::error_code broken;
     const fs::file_status status = fs::status(entry, broken);
-    if (fs::is_directory(status) && !is_shunned_(entry)) return look_through(entry);
+    if (fs::is_directory(status)) return look_through(entry);
     // Editors mark an open file with a hidden link to nowhere, and macOS adds a hidden twin to each file.
     const bool is_litter = name.starts_with(".#") || name.starts_with("._");
     const bool is_program = !is_litter && (broken || fs::is_regular_file(status)) && is_meant_as_program(entry);
@@ -38,19 +39,19 @@ class FolderSearch {
   }
 
   FoundPrograms& found_;
-  const std::function<bool(const fs::path&)>& is_shunned_;
+  fs::path top_;
+  const IsShunned& is_shunned_;
   std::set<fs::path> seen_;
 };
 
 }  // namespace
 
-FoundPrograms find_programs(const std::vector<std::string>& named,
-                            const std::function<bool(const fs::path&)>& is_shunned) {
+FoundPrograms find_programs(const std::vector<std::string>& named, const IsShunned& is_shunned) {
   FoundPrograms found;
   for (const std::string& each : named) {
     const std::size_t before = found.programs.size();
     if (std::error_code absent; fs::is_directory(each, absent)) {
-      FolderSearch(found, is_shunned).look_through(each);
+      FolderSearch(found, each, is_shunned).look_through(each);
     } else {
       found.programs.push_back(each);
     }

@@ -112,7 +112,7 @@ void write_lcov(OutputFolder& folder, const Tally& tally, const fs::path& root) 
     counts.push_back(tally.count(i));
   }
   const std::string text = to_lcov(points, counts, root);
-  if (text.ends_with("end_of_record\n")) folder.write(folder.path() / "coverage.info", text);
+  if (text.ends_with("end_of_record\n")) folder.write_result(folder.path() / "coverage.info", text);
 }
 
 }  // namespace
@@ -123,11 +123,11 @@ void write_run_files(const Campaign& campaign, const Search* search) {
   const Review review(campaign, search != nullptr);
   const std::string summary_text = summary(campaign, search);
   const std::string curve_text = curve(campaign);
-  folder.write(out / "curve.csv", curve_text);
-  folder.write(out / "holes.txt", holes(review));
-  folder.write(out / "coverage.dat", to_verilator_file(campaign.tally()));
+  folder.write_result(out / "curve.csv", curve_text);
+  folder.write_result(out / "holes.txt", holes(review));
+  folder.write_result(out / "coverage.dat", to_verilator_file(campaign.tally()));
   write_lcov(folder, campaign.tally(), campaign.simulator().root);
-  folder.write(out / "summary.json", summary_text);
+  folder.write_result(out / "summary.json", summary_text);
   write_page(campaign, search != nullptr, review, summary_text, curve_text);
 }
 

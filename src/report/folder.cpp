@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
+#include <regex>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -16,9 +16,9 @@
 namespace rvscout {
 namespace {
 
-// Those that a run writes together, as it ends.
+// Those that both commands write as they end.
 constexpr auto kClosingFiles = std::to_array<std::string_view>(
-    {"summary.json", "curve.csv", "holes.txt", "coverage.dat", "coverage.info", kReportPage, kReportData, "junit.xml"});
+    {"summary.json", "curve.csv", "holes.txt", "coverage.dat", "coverage.info", kReportPage, kReportData});
 
 fs::path numbered(const std::string& name, u64 number) { return fs::path("runs") / fmt::format("{}-{}", name, number); }
 
@@ -35,20 +35,11 @@ fs::path last_numbered(const std::string& name) {
 
 std::vector<fs::path> finding_folders(const fs::path& run) { return entries_of(run / Triage::kFolder, R"([1-9]\d*)"); }
 
-std::vector<fs::path> program_files_in(const fs::path& folder) {
-  return entries_of(folder, R"(program_\d{5,}(\.[0-9a-f]{8,})?\.(elf|S|hex|bin|schedule)|finding_.+\.elf)");
-}
+bool has_ledger(const fs::path& folder) { return fs::is_regular_file(folder / OutputFolder::kLedger); }
 
-bool reads(const std::function<void()>& read) try {
-  read();
-  return true;
-} catch (const InputError&) {
-  return false;
-}
-
-bool were_written_together(const fs::path& first, const fs::path& second) {
-  return fs::is_regular_file(fs::symlink_status(first)) &&
-         std::chrono::abs(fs::last_write_time(first) - fs::last_write_time(second)) < std::chrono::minutes(1);
+bool holds_run(const fs::path& folder) {
+  return is_store(folder) ||
+         (fs::exists(folder / kReportData) && fs::exists(folder / kReportPage) && fs::exists(folder / "holes.txt"));
 }
 
 }  // namespace
@@ -60,22 +51,24 @@ RunFolder::Choice RunFolder::choose(const fs::path& asked, const std::string& na
   return {numbered(name, number), true};
 }
 
-RunFolder::RunFolder(const fs::path& asked, const std::string& name, bool overwrite, bool resume)
-    : RunFolder(choose(asked, name, resume), overwrite, resume) {}
+RunFolder::RunFolder(const fs::path& asked, const std::string& name, Use use)
+    : RunFolder(choose(asked, name, use.resume), use) {}
 
 // The store changes too often for the ledger, and `rvscout report` writes the page anew. So these two
 // are known by their contents.
-RunFolder::RunFolder(const Choice& choice, bool overwrite, bool resume) : OutputFolder(choice.path, choice.just_made) {
-  if (!had_ledger()) adopt_unlisted_run();
-  if (is_page(path() / kReportPage)) adopt(path() / kReportPage);
+RunFolder::RunFolder(const Choice& choice, Use use)
+    : OutputFolder(choice.path, choice.just_made),
+      checks_(use.checks),
+      is_unlisted_(!had_ledger() && holds_run(path())) {
   const bool has_store = fs::exists(fs::symlink_status(path() / kStoreFile));
-  resumes_ = resume && has_store;
+  resumes_ = use.resume && has_store;
   if (has_store && !resumes_ && !is_store(path())) require_ours(path() / kStoreFile);
   const std::string_view advice = has_store ? ". `rvscout run --resume` goes on with the run that is there" : "";
-  std::vector<fs::path> needed = results();
+  if (!is_unlisted_ && is_page(path() / kReportPage)) adopt(path() / kReportPage);
+  std::vector<fs::path> needed = is_unlisted_ ? std::vector<fs::path>{} : results();
   if (!resumes_) std::ranges::copy(claimed_folders(simulator()), std::back_inserter(needed));
-  require_replaceable(needed, overwrite || resumes_, advice);
-  if (has_store && !overwrite && !resumes_) {
+  require_replaceable(needed, use.overwrite || resumes_, advice);
+  if ((has_store || is_unlisted_) && !use.overwrite && !resumes_) {
     throw InputError("{} holds a run already: choose another --out, or pass --overwrite{}", path().string(), advice);
   }
 }
@@ -84,6 +77,7 @@ RunFolder::RunFolder(const Choice& choice, bool overwrite, bool resume) : Output
 std::vector<fs::path> RunFolder::results() const {
   std::vector<fs::path> paths = entries_of(path() / Witnesses::kFolder, R"(program_\d{5,}\.elf)");
   for (const std::string_view file : kClosingFiles) paths.push_back(path() / file);
+  if (checks_) paths.push_back(path() / kJunitFile);
   for (const fs::path& finding : finding_folders(path())) {
     for (const std::string_view file : kFindingFiles) paths.push_back(finding / file);
   }
@@ -94,23 +88,10 @@ std::vector<fs::path> RunFolder::results() const {
   return paths;
 }
 
-// A run's folder has no ledger if version 0.1 wrote it, or if it was copied without its hidden files.
-// A file there is ours if it has one of our names, and was written along with one that only we write.
-void RunFolder::adopt_unlisted_run() {
-  const auto adopt_beside = [&](const fs::path& proof, const auto& names) {
-    for (const std::string_view name : names) {
-      if (were_written_together(proof.parent_path() / name, proof)) adopt(proof.parent_path() / name);
-    }
-  };
-  const bool has_ended = reads([&] { read_report_data(path() / kReportData); });
-  if (!has_ended && !is_store(path())) return;
-  if (has_ended) adopt_beside(path() / kReportData, kClosingFiles);
-  for (const fs::path& finding : finding_folders(path())) {
-    if (reads([&] { read_finding(finding); })) adopt_beside(finding / kFindingFiles.back(), kFindingFiles);
-  }
-  for (const fs::path& program : program_files_in(path() / Witnesses::kFolder)) {
-    if (is_generated_elf(program)) adopt(program);
-  }
+// A run has no ledger if version 0.1 wrote it, or if it was copied without its hidden files. Nothing
+// then shows whether a result has been edited, so none is removed.
+void RunFolder::set_aside_unlisted() {
+  if (std::exchange(is_unlisted_, false)) set_aside(results(), "No ledger lists the earlier results");
 }
 
 fs::path RunFolder::simulator() const { return path() / "simulator"; }
@@ -119,6 +100,9 @@ void RunFolder::protect(const std::vector<std::string>& inputs) const {
   std::set<fs::path> doomed{fs::weakly_canonical(path() / kStoreFile)};
   for (const fs::path& result : results()) doomed.insert(fs::weakly_canonical(result));
   for (const fs::path& folder : claimed_folders(simulator())) doomed.insert(fs::weakly_canonical(folder));
+  for (const fs::path& finding : finding_folders(path())) {
+    if (has_ledger(finding)) doomed.insert(fs::weakly_canonical(finding));
+  }
   for (const std::string& input : inputs) {
     for (fs::path part = fs::weakly_canonical(fs::absolute(input)); part.has_relative_path();
          part = part.parent_path()) {
@@ -130,18 +114,35 @@ void RunFolder::protect(const std::vector<std::string>& inputs) const {
 
 // The store goes last: a run that has lost any of the other files can still be resumed.
 void RunFolder::clear() {
+  set_aside_unlisted();
   for (const std::string_view file : kClosingFiles) remove(path() / file);
+  remove(path() / kJunitFile);
+  // `replay` keeps a ledger of its own in a finding's folder.
+  for (const fs::path& finding : finding_folders(path())) {
+    if (has_ledger(finding)) OutputFolder(finding).remove(finding);
+  }
   for (const fs::path& folder : {path() / Triage::kFolder, path() / Witnesses::kFolder, simulator()}) remove(folder);
+  // These go by name too, as the user may have made a link of a folder above them.
+  for (const fs::path& folder : claimed_folders(simulator())) remove(folder);
   remove_store(path());
 }
 
-bool holds_run(const fs::path& folder) {
-  return is_store(folder) || (fs::exists(folder / kReportData) && is_page(folder / kReportPage));
+bool is_copy_in_run(const fs::path& top, const fs::path& entry, const fs::path& out) {
+  static const std::regex copy(R"(((?:.*/)?)(previous(-\d+)?|kept/program_\d+\.elf|)"
+                               R"(findings/\d+/(program\.elf|original\.elf|simulator(-\d+)?)|)"
+                               R"(simulator/(build|cluster|databases|failed|jobs|latest)))");
+  const std::string below = entry.lexically_relative(top);
+  std::smatch match;
+  if (!std::regex_match(below, match, copy)) return false;
+  std::error_code absent;
+  return fs::equivalent(top / match.str(1), out, absent) || holds_run(top / match.str(1));
 }
 
 // With no ledger, as in a copy or in a folder that version 0.1 wrote, only an ELF file shows whose it is.
-ProgramFolder::ProgramFolder(OutputFolder& folder, bool overwrite)
-    : folder_(folder), earlier_(program_files_in(folder.path())) {
+ProgramFolder::ProgramFolder(OutputFolder& folder, bool overwrite, bool with_findings)
+    : folder_(folder),
+      earlier_(entries_of(folder.path(), R"(program_\d{5,}(\.[0-9a-f]{8,})?\.(elf|S|hex|bin|schedule))")) {
+  if (with_findings) std::ranges::copy(entries_of(folder.path(), R"(finding_.+\.elf)"), std::back_inserter(earlier_));
   for (const fs::path& file : earlier_) {
     if (!folder.had_ledger() && is_generated_elf(file)) folder.adopt(file);
   }

@@ -75,10 +75,10 @@ void write_page(const Campaign& campaign, bool searched, const Review& review, c
   data["limits"] = limits_of(campaign, searched).lines();
   data["target"] = target_words(campaign.target().named);
   const std::vector<PageRun> runs{{out, to_text(data)}};
-  folder.write(out / kReportData, runs[0].data);
+  folder.write_result(out / kReportData, runs[0].data);
   // `rvscout report` may have written it while the run went on.
   if (is_page(out / kReportPage)) folder.adopt(out / kReportPage);
-  folder.write(out / kReportPage, to_page(runs));
+  folder.write_result(out / kReportPage, to_page(runs));
 }
 
 std::string page_of(const std::vector<std::string>& runs) {

@@ -106,7 +106,7 @@ class Family {
     built_.library = dir_ / (digest(to_bytes(inputs) + state) + ".so");
     if (!is_intact(built_.library)) return false;
     if (fs::exists(note())) built_.slow_because = read_file(note());
-    for (const std::string& name : inputs.data_names()) built_.data.find(name);
+    built_.data.expect(inputs.data_names());
     return true;
   }
 

@@ -19,6 +19,14 @@ void for_each_string(std::string_view text, const std::function<void(std::string
   }
 }
 
+// Whether it holds only what `$readmemh` accepts: digits and addresses, before any comment on a line.
+bool is_memory_image(std::string_view text) {
+  return std::ranges::all_of(split(text.substr(0, text.find("/*")), "\n"), [](std::string_view line) {
+    return line.substr(0, line.find_first_of("/#")).find_first_not_of("0123456789abcdefxzABCDEFXZ?_@ \t\r\f") ==
+           line.npos;
+  });
+}
+
 }  // namespace
 
 DataFiles::DataFiles(const Rtl& rtl, const fs::path& root) {
@@ -38,6 +46,22 @@ const std::string* DataFiles::find(const std::string& name) {
       return &(found_[name] = read_file(folder / name));
   }
   return nullptr;
+}
+
+void DataFiles::expect(const std::set<std::string>& names) {
+  is_used_ = !names.empty();
+  const auto take = [&](const std::string& name) {
+    const std::string* bytes = find(name);
+    if (bytes != nullptr && !is_memory_image(*bytes)) found_.erase(name);
+  };
+  for (const std::string& name : names) {
+    take(name);
+    // A name may be put together from a folder's and a file's.
+    if (std::error_code absent; name.empty() || !fs::is_directory(fs::path(folders_.at(0)) / name, absent)) continue;
+    for (const std::string& rest : names) {
+      if (mentions(rest, ".")) take((fs::path(name) / fs::path(rest).relative_path()).string());
+    }
+  }
 }
 
 std::string DataFiles::digest() const {

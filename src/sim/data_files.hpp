@@ -18,6 +18,10 @@ class DataFiles {
 
   // The contents, or null if there is no such file.
   const std::string* find(const std::string& name);
+  // Finds those of the names whose files look like a memory's contents. Another may be the RTL's own log.
+  void expect(const std::set<std::string>& names);
+  // Whether the RTL may read any.
+  [[nodiscard]] bool is_used() const { return is_used_; }
   // By name, those that have been asked for.
   [[nodiscard]] const std::map<std::string, std::string>& found() const { return found_; }
   [[nodiscard]] std::string digest() const;
@@ -29,6 +33,7 @@ class DataFiles {
  private:
   std::vector<std::string> folders_;
   std::map<std::string, std::string> found_;
+  bool is_used_ = false;
 };
 
 // The strings in the sources, defines and parameters that may name such a file. A name often comes

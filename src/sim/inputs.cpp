@@ -7,6 +7,7 @@
 #include <sstream>
 #include <unordered_set>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "sim/data_files.hpp"
 
@@ -54,6 +55,9 @@ Inputs::Inputs(const Rtl& rtl, const fs::path& root, const fs::path& scratch, co
     folders_.emplace(place.substr(0, at));
     extensions_.emplace(place.substr(at + kAbsentModule.size()));
   }
+  if (folders_.empty()) {
+    throw ToolError("this Verilator does not say where it looks for sources, so its models cannot be cached safely");
+  }
   for (const std::string& word : command) add_variables(word);
   for (const Reading& reading : readings_in(scratch)) add_file(rtl, root, reading.path);
   data_names_ = data_file_names(rtl, root, files_);
@@ -66,7 +70,9 @@ void Inputs::add_file(const Rtl& rtl, const fs::path& root, const fs::path& path
   if (!is_file(root / file)) return;
   folders_.insert(file.parent_path());
   const std::string text = read_file(root / file);
-  add_variables(text);
+  for (const std::string_view line : split(text, "\n")) {
+    if (!trimmed(line).starts_with("//")) add_variables(line);
+  }
   names_.merge(included_names(text));
   if (std::ranges::count(rtl.files, path.string()) != 0) {
     if (path.is_relative()) names_.insert(path);
@@ -147,6 +153,13 @@ std::set<std::string> likely_sources(const Rtl& rtl, const fs::path& root) {
   std::set<fs::path> folders(rtl.include_dirs.begin(), rtl.include_dirs.end());
   for (const fs::path file : rtl.files) folders.insert(file.parent_path());
   std::vector<fs::path> unread(rtl.files.begin(), rtl.files.end());
+  // Options name more, as in +incdir+A+B, -IA, -y A and -v FILE.
+  for (const std::string& argument : rtl.verilator_args) {
+    for (const fs::path word : split(std::string_view(argument).substr(argument.starts_with("-I") ? 2 : 0), "+")) {
+      if (std::error_code absent; fs::is_directory(root / word, absent)) folders.insert(word);
+      if (is_file(root / word)) unread.push_back(word);
+    }
+  }
   for (const fs::path& folder : folders) {
     for (const fs::path& entry : entries_of(root / folder, R"(.*\.s?vh?)")) {
       if (is_file(entry)) unread.push_back(folder / entry.filename());

@@ -25,8 +25,13 @@ Model::Model(const Built& built)
   };
   for (const harness::Port* port = api_->open({this, listener, finder}); port->name != nullptr; ++port)
     ports_.push_back(*port);
-  if (api_->status() == harness::Status::lacks_file) report_missing_file();
+  require_files(api_->status());
   counters_.finish(built.root, api_->clear_marks);
+}
+
+void Model::require_files(harness::Status status) const {
+  if (status == harness::Status::lacks_file) data_.report_missing(place());
+  if (status == harness::Status::bad_file) throw InputError("{}", trimmed(output()));
 }
 
 bool Model::has_port(std::string_view name) const {

@@ -52,8 +52,8 @@ class Model {
   [[nodiscard]] std::string output() const { return api_->output(); }
   [[nodiscard]] std::string place() const { return api_->place(); }
 
-  // Throws InputError, after an evaluation that gave Status::lacks_file.
-  [[noreturn]] void report_missing_file() const { data_.report_missing(place()); }
+  // Throws InputError if the status is that of a memory's file which is missing or wrong.
+  void require_files(harness::Status status) const;
   [[nodiscard]] const DataFiles& data() const { return data_; }
 
   [[nodiscard]] Counters& counters() { return counters_; }

@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t kJobsPerWorker = 2;
 // Of processor time without progress, after which the timer's signal ends a worker.
 constexpr time_t kStuckSeconds = 60;
+// The status with which the dynamic linker ends a process, after it has named the symbol.
+constexpr int kUndefinedSymbol = 127;
 
 void arm_watchdog() {
   const itimerval timer{{}, {kStuckSeconds, 0}};
@@ -149,6 +151,11 @@ void Pool::receive(Worker& worker) {
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   if (signal == SIGKILL) {
     answer.error = "a worker was killed from outside, perhaps for lack of memory";
+  } else if (signal == 0 && WEXITSTATUS(status) == kUndefinedSymbol) {
+    answer.error =
+        "the RTL calls a DPI function that nothing defines. The built-in simulator links no C code of "
+        "yours, so use your own simulator's commands: see --simulator.";
+    answer.input_error = true;
   } else if (signal == SIGVTALRM) {
     answer.outcome.failure = {
         Failure::Kind::hang, std::string(kStuck),

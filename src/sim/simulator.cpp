@@ -18,7 +18,7 @@ class Verilated final : public Simulator {
         facts_{
             built.verilator,
             built.root,
-            built.library.parent_path().filename() / built.library.stem() / model_.data().digest(),
+            built.library.parent_path().filename() / built.library.stem() / digest_of_data(),
             built.slow_because.empty() ? "" : "Using Verilator's own counters, which are slower: " + built.slow_because,
             testbench_.fields(),
             model_.idle_inputs()} {}
@@ -36,6 +36,12 @@ class Verilated final : public Simulator {
   }
 
  private:
+  // A memory may be loaded during reset, from a file whose name is put together then.
+  std::string digest_of_data() {
+    if (model_.data().is_used()) testbench_.watch(Program{}, 0);
+    return model_.data().digest();
+  }
+
   Outcome simulate(const Program& program, bool by_packet) override { return testbench_.run(program, by_packet); }
 
   Built built_;

@@ -73,7 +73,7 @@ inline void Testbench::eval() {
   const Status status = model_.eval();
   if (status == Status::running) [[likely]]
     return;
-  if (status == Status::lacks_file) model_.report_missing_file();
+  model_.require_files(status);
   const std::string_view what = status == Status::finished  ? "$finish before the program's end"
                                 : status == Status::stopped ? "RTL assertion"
                                                             : "the simulator gave up";

@@ -21,7 +21,7 @@ TEST(Check, KnowsAProgramInAFolderByItsContents) {
   EXPECT_THAT(ran.output, HasSubstr("passed over 3 other files"));
 
   scratch.write("tests/deep/fails", read_file(scratch.link("fails", "li t0, 7\nj end")));
-  for (const char* out : {"tests/out", "tests/out", "out"}) {
+  for (const char* out : {"tests/out", "tests/out", "tests/deep", "tests/deep", "out"}) {
     EXPECT_EQ(Ran(scratch, {"check", "demo", "tests"}, out).summary["programs"], 5) << "results are not programs";
   }
   for (const std::size_t size : {10, 100}) {
@@ -52,6 +52,14 @@ TEST(Check, AnEcallThatTheProgramServesDoesNotEndIt) {
       {onward + "li a0, 3\ncsrw mtvec, zero\necall", 1},
       {onward + "li t2, 1\nj .", 1},
       {onward + "j .", 0},
+      {"li a7, 93\n" + served + "bltz a0, 1f\nj .\n1: j .", 0},
+      {"li a7, 93\n" + served + "li a0, 3\necall\nj .", 1},
+      {"li a7, 93\nla t0, serve\ncsrw mtvec, t0\n1: li a0, 0\necall\nj 1b", 0},
+      {"li a7, 93\n" + served + "unimp", 0},
+      // The handler is copied to memory that the file does not load.
+      {"la t1, serve\nli t0, 0x80100000\n.irp at, 0, 4, 8, 12\nlw t2, \\at(t1)\nsw t2, \\at(t0)\n.endr\n.word 0x100f\n"
+       "csrw mtvec, t0\nli a0, 0\necall\nli a0, 3\necall\nj .",
+       1},
       {"li a7, 93\n" + onward + "sw gp, 0(zero)\nj 1b", 0},
   };
   for (const auto& [code, status] : cases) {

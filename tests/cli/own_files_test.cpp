@@ -40,7 +40,7 @@ class OwnFiles : public testing::Test {
 
 TEST_F(OwnFiles, SurviveARunInTheirFolder) {
   for (const char* name : {"simulator/Makefile", "simulator/build/a.o", "simulator.old/a", "findings/todo.txt",
-                           "kept/a.elf", "summary.json.partial", "run.db.partial"}) {
+                           "kept/a.elf", "findings/2/notes.txt", "summary.json.partial", "run.db.partial"}) {
     add(name);
   }
   scratch.must({rvscout_path(), "run", "--programs", "2", "--out", ".", "--overwrite"});
@@ -51,7 +51,7 @@ TEST_F(OwnFiles, SurviveARunInTheirFolder) {
 
 TEST_F(OwnFiles, WithOneOfOurNamesStopARunBeforeItStarts) {
   unsigned number = 0;
-  for (const std::string name : {"coverage.dat", "summary.json", "report.html", "junit.xml", "run.db", "kept",
+  for (const std::string name : {"coverage.dat", "summary.json", "report.html", "run.db", "kept",
                                  "findings/1/finding.txt", "kept/program_00000.elf"}) {
     const std::string out = std::to_string(++number);
     add(out + "/" + name);
@@ -113,15 +113,55 @@ TEST_F(OwnFiles, AreToldFromARunThatHasNoLedger) {
   scratch.must({rvscout_path(), "gen", "--count", "3", "--out", "programs"});
   for (const char* ledger : {"out/.rvscout", "programs/.rvscout"}) fs::remove(scratch / ledger);
   add_to_each_folder("out");
+  scratch.write("out/findings/1/program.S", "edited");
+  EXPECT_EQ(scratch.rvscout({"run", "--programs", "1", "--out", "out"}).status, 2);
   EXPECT_EQ(Ran(scratch, {"run", "--programs", "1"}).status, 0);
   EXPECT_EQ(entries_of(scratch / "out/findings/1").size(), 1);
+  EXPECT_EQ(scratch.read("out/previous/findings/1/program.S"), "edited");
   scratch.must({rvscout_path(), "gen", "--out", "programs", "--overwrite"});
   EXPECT_FALSE(fs::exists(scratch / "programs/program_00002.elf"));
 
   fs::remove(scratch / "out/.rvscout");
+  scratch.write("out/holes.txt", "annotated");
+  scratch.must({rvscout_path(), "run", "--programs", "2", "--out", "out", "--resume"});
+  EXPECT_EQ(scratch.read("out/previous-2/holes.txt"), "annotated");
+}
+
+TEST_F(OwnFiles, IncludeTheResultsOfOtherCommands) {
+  add("junit.xml");
+  add("programs/finding_mine.elf");
+  scratch.must({rvscout_path(), "gen", "--out", "programs"});
+  scratch.must({rvscout_path(), "testbench", "demo", "--out", "simulator"});
+  scratch.must({rvscout_path(), "gen", "demo", "--out", "findings/regress"});
+  fs::create_directories(scratch / "kept/empty");
+  scratch.must({rvscout_path(), "run", "--programs", "1", "--out", "."});
+  for (const char* name : {"simulator/files.f", "findings/regress/program_00000.elf", "kept/empty"}) {
+    EXPECT_TRUE(fs::exists(scratch / name)) << name;
+  }
+  expect_refusal({"check", "demo", "findings/regress", "--out", ".", "--overwrite"}, "junit.xml");
+}
+
+TEST_F(OwnFiles, SurviveInTheBuildOfAKilledRun) {
+  const std::string target = stand_in(scratch, "", "", "build = [['sh', '-c', 'touch started; sleep 60']]");
+  for (const char* out : {"a", "b"}) {
+    scratch.must({"sh", "-c", R"("$0" run "$1" --out $2 & until [ -e $2/simulator/build/started ]; do sleep 0.01; done
+      kill -9 $!; wait; sleep 0.02)",
+                  rvscout_path(), target, out});
+  }
+  fs::remove_all(scratch / "a/simulator");
+  add("a/simulator/build/Makefile");
+  scratch.write("b/simulator/build/debug.gtkw", "mine");
+  for (const char* out : {"a", "b"}) EXPECT_EQ(Ran(scratch, {"run", "--programs", "1"}, out).status, 0);
+  EXPECT_EQ(scratch.read("b/previous/simulator/build/debug.gtkw"), "mine");
+}
+
+TEST_F(OwnFiles, ThatAppearDuringARunCostItNoResult) {
+  const std::string target =
+      stand_in(scratch, "", fmt::format("printf 'mine: out/holes.txt' >'{}'", scratch / "out/holes.txt"));
   add("out/holes.txt");
-  fs::last_write_time(scratch / "out/holes.txt", fs::file_time_type::clock::now() + std::chrono::hours(1));
-  expect_refusal({"run", "--programs", "1", "--out", "out", "--overwrite"}, "holes.txt");
+  fs::remove(scratch / "out/holes.txt");
+  EXPECT_EQ(Ran(scratch, {"run", target, "--programs", "1"}).status, 0);
+  EXPECT_TRUE(fs::exists(scratch / "out/holes-2.txt"));
 }
 
 TEST_F(OwnFiles, SurviveAmongPrograms) {
@@ -163,11 +203,13 @@ TEST_F(OwnFiles, AreReplacedByAReportOrATraceOnlyWhenAsked) {
     EXPECT_EQ(scratch.rvscout(command).status, 2);
     command.back() = command[0] + ".out";
     for (int times = 0; times < 2; ++times) EXPECT_EQ(scratch.rvscout(command).status, 0) << "it wrote that itself";
-    scratch.write(command.back(), "edited");
+    scratch.write(command.back(), scratch.read(command.back()) + "edited");
     EXPECT_EQ(scratch.rvscout(command).status, 2);
     command.emplace_back("--overwrite");
     EXPECT_EQ(scratch.rvscout(command).status, 0);
   }
+  EXPECT_EQ(scratch.rvscout({"report", "out", "--out", "out/report.json", "--overwrite"}).status, 2);
+  EXPECT_EQ(scratch.rvscout({"init", "--top", "a", "mine.txt", "--out", "mine.txt", "--overwrite"}).status, 2);
   scratch.must({rvscout_path(), "report", "./out"});
   EXPECT_EQ(Ran(scratch, {"run", "--programs", "1"}).status, 0) << "the page is still ours";
 }

@@ -107,14 +107,31 @@ TEST_F(TinyCore, ReadsItsMemoryFileFromTheTargetsRoot) {
   const Completed missing = check();
   EXPECT_EQ(missing.status, 2);
   EXPECT_THAT(missing.output, AllOf(HasSubstr("core/rom.hex: no such file"), HasSubstr("$readmemh")));
+  for (const char* wrong : {"zzq\n", "1\n2\n3\n"}) {
+    scratch.write("core/rom.hex", wrong);
+    const Completed refused = check();
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.output, AllOf(HasSubstr("rom.hex:"), HasSubstr("$readmem")));
+  }
   scratch.write("core/rom.hex", "1\n");
   scratch.write("rom.hex", "2\n");
   EXPECT_EQ(check().status, 0);
 }
 
+TEST_F(TinyCore, IsNotBlamedForADpiFunctionThatNothingDefines) {
+  write_core(
+      "import \"DPI-C\" function int absent(int a);\nint value;\n"
+      "always @(posedge clk) value <= absent(rdata);\nassign result = value;");
+  const Completed done = check();
+  EXPECT_EQ(done.status, 2);
+  EXPECT_THAT(done.output, AllOf(HasSubstr("absent"), HasSubstr("DPI")));
+}
+
 TEST_F(TinyCore, WithAnotherMemoryFileIsAnotherCore) {
   write_core(
-      "logic [31:0] rom[1];\nalways @(posedge clk) if (rst) $readmemh(\"rom.hex\", rom);\nassign result = rom[0];");
+      "logic [31:0] rom[1];\nalways @(posedge clk) if (rst) $readmemh({\"rom\", \".hex\"}, rom);\n"
+      "assign result = rom[0];\nlocalparam LOG = \"core.log\";\nint log;\ninitial begin\nlog = $fopen(LOG, \"a\");\n"
+      "$fwrite(log, \"started\\n\");\n$fclose(log);\nend");
   EXPECT_THAT(check().output, HasSubstr("core/rom.hex: no such file"));
   const Words run{"run", target, "--programs", "1", "--no-diagnosis", "--resume", "--out", "out"};
   scratch.write("core/rom.hex", "1\n");

@@ -40,15 +40,32 @@ TEST(Commands, ATraceThatLeavesInstructionsOutIsNotCalledWhole) {
 TEST(Commands, FindTheMemoryFilesOfTheRtlInTheirOwnFolder) {
   const Scratch scratch;
   scratch.write("rtl/rom.sv", "module rom #(FILE = \"data/rom.hex\"); initial $readmemh(FILE, words); endmodule\n");
-  const std::string target =
-      stand_in(scratch, "[ -e data/rom.hex ] || echo '%Warning: data/rom.hex:0: $readmem file not found'");
+  const std::string target = stand_in(scratch,
+                                      "echo '%Warning: :0: $readmem file not found'\n[ -e data/rom.hex ] || echo "
+                                      "'%Warning: data/rom.hex:0: $readmem file not found'");
   write_file(target, "rtl = { root = 'rtl', files = ['rom.sv'] }\n" + read_file(target));
-  EXPECT_THAT(run(scratch, target).output, HasSubstr("a file that the RTL reads is not in"));
+  EXPECT_THAT(run(scratch, target).output, HasSubstr("did not find a file that the RTL reads"));
   scratch.write("rtl/data/rom.hex", "1");
   ASSERT_EQ(run(scratch, target).status, 0);
   scratch.write("rtl/data/rom.hex", "2");
   EXPECT_THAT(scratch.rvscout({"run", "--resume", "--out", "out"}).output,
               HasSubstr("the RTL or its simulator has changed"));
+}
+
+TEST(Commands, AreNotResumedOnAnotherDesign) {
+  const Scratch scratch;
+  scratch.write("rtl/top.sv", fmt::format("`include \"ops.vh\"\ninitial $readmemh({{\"{}\", \"rom.hex\"}}, a);\n",
+                                          scratch / "data/"));
+  const std::string target = stand_in(scratch);
+  write_file(target,
+             "rtl = { root = 'rtl', files = ['top.sv'], verilator_args = ['+incdir+../gen'] }\n" + read_file(target));
+  scratch.write("gen/ops.vh", "");
+  scratch.write("data/rom.hex", "1");
+  for (const char* file : {"gen/ops.vh", "data/rom.hex", "stand in.sh"}) {
+    ASSERT_EQ(run(scratch, target).status, 0);
+    scratch.write(file, scratch.read(file) + "\n");
+    EXPECT_THAT(scratch.rvscout({"run", "--resume", "--out", "out"}).output, HasSubstr("has changed")) << file;
+  }
 }
 
 TEST(Commands, AToolThatFailsOrWritesNothingIsAnErrorAndKeepsItsLog) {

@@ -39,6 +39,20 @@ std::optional<std::string> find_in_log(const fs::path& log, const std::vector<st
   return std::nullopt;
 }
 
+std::optional<std::string> find_missing_memory_file(const fs::path& log) {
+  // In the words of Verilator, Icarus, Questa, VCS and Xcelium.
+  static const std::regex missing(
+      R"(\$readmem file not found|\$readmem[hb]: Unable to open|Failed to open readmem file|STASKW_RMCOF|RMEMNOF)");
+  // An empty name is the usual way to say that a memory has no file.
+  static const std::regex unnamed(R"(: :0: |open  for|"")");
+  std::ifstream file(log);
+  for (std::string line; std::getline(file, line);) {
+    line.resize(std::min(line.size(), kLongestLine));
+    if (std::regex_search(line, missing) && !std::regex_search(line, unnamed)) return line;
+  }
+  return std::nullopt;
+}
+
 std::string source_place(const std::string& line) {
   static const std::regex pattern(R"re(([^\s/("',:]+\.s?vh?)(?:"?[:,(] ?| Line: )(\d+))re");
   std::smatch match;

@@ -197,11 +197,11 @@ void Outside::test() {
   const auto refuse = [](const Ran& ran, const std::string& why) {
     return InputError("the self-test failed: {}\nIts files are in {}", trimmed(why), ran.job.dir.string());
   };
-  // Each simulator has its own words for this, and most of them go on with the memory empty.
-  const std::vector<std::string> no_file{"$readmem file not found", "$readmemh: Unable to open",
-                                         "$readmemb: Unable to open"};
-  if (const auto line = find_in_log(good.job.dir / Tools::kRunLog, no_file)) {
-    throw refuse(good, fmt::format("a file that the RTL reads is not in {}:\n{}", facts_.root.string(), *line));
+  if (const auto line = find_missing_memory_file(good.job.dir / Tools::kRunLog)) {
+    throw refuse(good,
+                 fmt::format("the simulator did not find a file that the RTL reads. Its name must be absolute, or "
+                             "else be one string that names a file within {}:\n{}",
+                             facts_.root.string(), *line));
   }
   if (!good.problem.empty()) throw ToolError("the self-test failed: {}", trimmed(good.problem));
   facts_.fields = trace_fields(written(good, commands_.trace, Tools::kRunLog));

@@ -43,10 +43,39 @@ Tools::Tools(const Target& target, const fs::path& dir, const fs::path& sources)
               {"here", commands_.here},
               {"sources", fs::absolute(sources)}} {}
 
+// A simulator that the user has built beforehand is known only by the files that the commands name.
+std::string Tools::digest_of_named_files() const {
+  std::string digests;
+  for (const auto* commands : {&commands_.build, &commands_.run, &commands_.dump}) {
+    for (const Commands::Command& command : *commands) {
+      for (const std::string& word : command) {
+        const std::size_t end = word.starts_with("{here}") || word.starts_with("{sources}") ? word.find('}') + 1 : 0;
+        if (mentions(word.substr(end), "{")) continue;
+        const fs::path file = fill_placeholders(word, values_);
+        if (std::error_code absent; file.is_absolute() && fs::is_regular_file(file, absent)) {
+          digests += digest_of_file(file);
+        }
+      }
+    }
+  }
+  return digests;
+}
+
+void Tools::require_data_within_job() const {
+  for (const auto& [file, bytes] : data_.found()) {
+    if (!commands_.use("{file_list}") || *fs::path(file).lexically_normal().begin() != "..") continue;
+    throw InputError(
+        "the RTL reads `{}`, which {} would look for from each program's own folder. Give the file an "
+        "absolute name, or one without `..` and its folder in `rtl.include_dirs`.",
+        file, commands_.name);
+  }
+}
+
 std::string Tools::build(OutputFolder& output) {
   const std::set<std::string> verilog = likely_sources(target_.rtl, sources_);
-  for (const std::string& name : data_file_names(target_.rtl, sources_, verilog)) data_.find(name);
-  std::string identity = data_.digest();
+  data_.expect(data_file_names(target_.rtl, sources_, verilog));
+  require_data_within_job();
+  std::string identity = data_.digest() + digest_of_named_files();
   for (const std::string& file : verilog) identity += digest_of_file(sources_ / file);
   // The portable testbench needs Verilator's support for delays.
   if (commands_.use("{file_list}") && !commands_.build.empty() &&

@@ -39,6 +39,8 @@ class Tools {
   static constexpr std::string_view kDumpLog = "dump.log";
 
  private:
+  [[nodiscard]] std::string digest_of_named_files() const;
+  void require_data_within_job() const;
   [[nodiscard]] std::string perform(const std::vector<Commands::Command>& commands, const Placeholders& values,
                                     const fs::path& log, unsigned seconds) const;
 
