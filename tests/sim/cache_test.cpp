@@ -160,22 +160,14 @@ TEST_F(TinyCore, IsRebuiltIfItsModelIsCutShortAndRunsFromAReadOnlyCache) {
   scratch.must({"chmod", "-R", "u+w", cache});
 }
 
-// Verilator 5.006 clears memory past the end of `middle`, which is one of its neighbours.
+// Verilator 5.006 clears the memory beyond `wide`, and not its upper bits.
 TEST_F(TinyCore, KeepsItsStateBesideAWideConstant) {
-  write_core(R"(typedef logic [4095:0] wide_t;
-    function automatic logic all_set(wide_t first, wide_t middle, wide_t last, int count);
-      for (int i = 0; i <= count; i++) if (!first[i] || middle[i] || !last[i]) return 0;
-      return 1;
-    endfunction
-    wide_t ones, more_ones;
-    logic [7:0] count;
-    logic all;
+  write_core(R"(logic [4095:0] wide;
     always @(posedge clk) begin
-      {ones, more_ones} <= {256{rst ? ~(rdata & 32'(ready)) : 32'hffffffff}};
-      count <= rst ? 3 : count;
-      all <= all_set(ones, wide_t'(1) << 2000, more_ones, count) && all_set(more_ones, wide_t'(1) << 2001, ones, count);
+      if (rst) wide <= '1;
+      else if (!$test$plusargs("never")) wide <= 4096'(1) << 2000;
     end
-    assign result = all ? 1 : 2;)");
+    assign result = wide[{7'h50, rdata[4:0]}] ? 2 : 1;)");
   EXPECT_EQ(check().status, 0);
   const std::string text = read_file(SOURCE_DIR "/simulators/verilator.toml");
   EXPECT_THAT(text, HasSubstr("-include ../rvscout_verilator.h")) << "stand-alone Verilator needs the same cure";
