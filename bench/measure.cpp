@@ -3,12 +3,12 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include "campaign/campaign.hpp"
-#include "nn/network.hpp"
-#include "nn/training.hpp"
-#include "sim/testbench.hpp"
+#include "run/loop/campaign.hpp"
+#include "search/nn/network.hpp"
+#include "search/nn/training.hpp"
+#include "search/strategy.hpp"
+#include "sim/verilator/testbench.hpp"
 #include "stock_model.hpp"
-#include "strategy/strategy.hpp"
 
 namespace rvscout {
 namespace {

@@ -3,7 +3,7 @@
 // oracle for coverage.
 #pragma once
 
-#include "sim/model.hpp"
+#include "sim/verilator/model.hpp"
 
 namespace rvscout {
 

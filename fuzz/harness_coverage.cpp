@@ -1,9 +1,9 @@
 // Coverage files, and the folders of runs.
-#include "campaign/finding_folder.hpp"
-#include "coverage/baseline.hpp"
-#include "coverage/files/convert.hpp"
+#include "coverage/formats/baseline.hpp"
+#include "coverage/formats/convert.hpp"
 #include "harness.hpp"
-#include "report/page.hpp"
+#include "report/html/page.hpp"
+#include "run/findings/finding_folder.hpp"
 
 namespace rvscout::fuzz {
 namespace {

@@ -1,14 +1,14 @@
 // Target files, and programs.
+#include "arch/isa/assembly.hpp"
+#include "arch/program/elf.hpp"
 #include "base/text.hpp"
-#include "check/describe.hpp"
+#include "check/checker/describe.hpp"
+#include "check/trace/record.hpp"
+#include "check/trace/run_alone.hpp"
 #include "gen/generator.hpp"
 #include "harness.hpp"
-#include "isa/assembly.hpp"
-#include "portable/testbench.hpp"
-#include "portable/wiring.hpp"
-#include "program/elf.hpp"
-#include "trace/record.hpp"
-#include "trace/run_alone.hpp"
+#include "sim/external/portable.hpp"
+#include "sim/external/wiring.hpp"
 
 namespace rvscout::fuzz {
 namespace {

@@ -1,13 +1,13 @@
 // File lists, Verilog, and what Verilator makes of it.
 #include "base/text.hpp"
+#include "coverage/holes/holes.hpp"
+#include "design/attach/file_list.hpp"
+#include "design/netlist/skim.hpp"
+#include "design/netlist/top_module.hpp"
 #include "harness.hpp"
-#include "html/holes.hpp"
-#include "html/skim.hpp"
-#include "portable/top_module.hpp"
-#include "probe/file_list.hpp"
-#include "sim/build.hpp"
-#include "sim/fast/rewrite.hpp"
-#include "sim/outside/log.hpp"
+#include "sim/external/log.hpp"
+#include "sim/verilator/build.hpp"
+#include "sim/verilator/fast/rewrite.hpp"
 
 namespace rvscout::fuzz {
 namespace {

@@ -1,6 +1,6 @@
+#include "check/trace/check_trace.hpp"
+#include "check/trace/compare.hpp"
 #include "harness.hpp"
-#include "trace/check_trace.hpp"
-#include "trace/compare.hpp"
 
 namespace rvscout::fuzz {
 namespace {

@@ -14,9 +14,10 @@ fi
 
 # The parser's own sources, whose string literals make its dictionary.
 declare -A sources=(
-  [target]="src/target src/profile src/gen src/isa" [assembly]=src/isa [elf]=src/program [schedule]=src/program
-  [trace]=src/trace [coverage]=src/coverage [run]="src/html src/report" [file_list]=src/probe
-  [top_module]=src/portable [skim]="src/html src/coverage/scope.cpp" [verilated]=src/sim/fast
+  [target]="src/design/target src/arch src/gen" [assembly]=src/arch/isa [elf]=src/arch/program
+  [schedule]=src/arch/program [trace]=src/check/trace [coverage]=src/coverage/formats [run]=src/report
+  [file_list]=src/design/attach [top_module]=src/design/netlist
+  [skim]="src/design/netlist src/coverage/model/scope.cpp" [verilated]=src/sim/verilator/fast
 )
 declare -A seeds=([target]=targets [coverage]=tests/coverage/files [top_module]=rtl [skim]=rtl)
 

@@ -7,7 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rvscout_tests ${sources})
 add_dependencies(rvscout_tests rvscout manual)
 target_include_directories(rvscout_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(rvscout_tests PRIVATE study stock capi harnesses GTest::gmock GTest::gtest_main)
+target_link_libraries(rvscout_tests PRIVATE report stock capi harnesses GTest::gmock GTest::gtest_main)
 target_compile_options(rvscout_tests PRIVATE -O0)
 target_compile_definitions(rvscout_tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
 # Tests whose names start with Long run only under `make test-full`.

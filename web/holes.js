@@ -1,4 +1,4 @@
-// The holes, in the groups and the order that src/html/holes.cpp gives them.
+// The holes, in the groups and the order that src/coverage/holes/holes.cpp gives them.
 /* exported holesView, holesLink */
 /* global html, fill, section, note, disclosure, inBatches, copyable, expander, meter */
 /* global counted, sum, groupBy, ranges, waiverLine, sourceLink */

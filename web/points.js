@@ -1,4 +1,4 @@
-// A run's points, from the columns that src/html/data.cpp writes. A point is known by its number.
+// A run's points, from the columns that src/report/html/data.cpp writes. A point is known by its number.
 /* exported Points, ratioOf, ranges */
 /* global groupBy, sum */
 

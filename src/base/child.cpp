@@ -14,7 +14,7 @@
 namespace rvscout {
 namespace {
 
-// A killed process can clean nothing up, so a keeper stands between us and the program, and ends
+// A killed process can clean nothing up, so a guard process stands between us and the program, and ends
 // the program's process group. All signals are blocked. It never returns.
 [[noreturn]] void keep(pid_t group, unsigned seconds, Child::Leftovers leftovers) {
   // A simulator gives its licence back, and a launcher cancels its job, when asked politely.
@@ -52,9 +52,9 @@ Child::Child(const std::vector<std::string>& arguments, const std::filesystem::p
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  keeper_ = fork();
+  guard_ = fork();
   int error = errno;
-  if (keeper_ == 0) {
+  if (guard_ == 0) {
     // In a session of its own, it also outlives a signal to our whole process group.
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGUSR1);
@@ -67,8 +67,8 @@ Child::Child(const std::vector<std::string>& arguments, const std::filesystem::p
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   close(ends[1]);
-  if (keeper_ > 0 && TEMP_FAILURE_RETRY(read(reader.get(), &error, sizeof error)) <= 0) error = EINTR;
-  if (keeper_ > 0 && error != 0) wait();
+  if (guard_ > 0 && TEMP_FAILURE_RETRY(read(reader.get(), &error, sizeof error)) <= 0) error = EINTR;
+  if (guard_ > 0 && error != 0) wait();
   spawn.check(error);
 }
 
@@ -78,12 +78,12 @@ Child::~Child() {
 }
 
 void Child::stop() const {
-  if (!status_) kill(keeper_, SIGUSR1);
+  if (!status_) kill(guard_, SIGUSR1);
 }
 
 void Child::reap(int options) {
   int raw = 0;
-  if (!status_ && TEMP_FAILURE_RETRY(waitpid(keeper_, &raw, options)) != 0) status_ = status_of(raw);
+  if (!status_ && TEMP_FAILURE_RETRY(waitpid(guard_, &raw, options)) != 0) status_ = status_of(raw);
 }
 
 std::optional<int> Child::poll() {

@@ -32,7 +32,7 @@ class Child {
  private:
   void reap(int options);
 
-  pid_t keeper_ = 0;
+  pid_t guard_ = 0;
   std::optional<int> status_;
 };
 

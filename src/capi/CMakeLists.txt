@@ -10,7 +10,7 @@ file(MAKE_DIRECTORY ${view})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/capi SYMBOLIC)
 target_include_directories(capi PUBLIC ${view})
 target_compile_definitions(capi PRIVATE RVSCOUT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(capi PRIVATE sim strategy)
+target_link_libraries(capi PRIVATE jobs search)
 target_link_options(capi PRIVATE -static-libstdc++ -static-libgcc
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,--as-needed,--gc-sections,-z,defs)
 set_source_files_properties(standalone/fmt.cpp PROPERTIES COMPILE_OPTIONS

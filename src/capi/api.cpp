@@ -3,10 +3,10 @@
 #include <cstdio>
 #include <new>
 
+#include "arch/program/formats.hpp"
 #include "base/error.hpp"
 #include "capi/rvscout.h"
 #include "capi/session.hpp"
-#include "program/formats.hpp"
 
 struct rvscout_session {
   std::unique_ptr<rvscout::Session> session;  // null if opening failed

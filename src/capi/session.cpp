@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "check/used_bits.hpp"
+#include "check/checker/used_bits.hpp"
 
 namespace rvscout {
 namespace {

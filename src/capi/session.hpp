@@ -3,10 +3,10 @@
 #pragma once
 
 #include "capi/unknowns.hpp"
-#include "sim/environment.hpp"
-#include "sim/queue.hpp"
+#include "jobs/queue.hpp"
+#include "search/strategy.hpp"
+#include "sim/environment/environment.hpp"
 #include "sim/referee.hpp"
-#include "strategy/strategy.hpp"
 
 namespace rvscout {
 

@@ -1,6 +1,6 @@
 #include "capi/unknowns.hpp"
 
-#include "check/used_bits.hpp"
+#include "check/checker/used_bits.hpp"
 
 namespace rvscout {
 

@@ -1,8 +1,8 @@
 // X and Z in a retirement. RVFI leaves many bits free, and only the others count.
 #pragma once
 
-#include "check/retirement.hpp"
-#include "iss/hart.hpp"
+#include "arch/iss/hart.hpp"
+#include "check/checker/retirement.hpp"
 
 namespace rvscout {
 

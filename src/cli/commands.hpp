@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "campaign/campaign.hpp"
-#include "program/formats.hpp"
-#include "report/folder.hpp"
+#include "arch/program/formats.hpp"
+#include "run/loop/campaign.hpp"
+#include "run/store/folder.hpp"
 #include "status.hpp"
 
 namespace rvscout {

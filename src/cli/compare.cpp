@@ -1,5 +1,5 @@
 // `compare`: the first difference between two traces.
-#include "trace/compare.hpp"
+#include "check/trace/compare.hpp"
 
 #include "options.hpp"
 

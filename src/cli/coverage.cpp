@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
-#include "coverage/files/convert.hpp"
+#include "coverage/formats/convert.hpp"
 #include "options.hpp"
 
 namespace rvscout {

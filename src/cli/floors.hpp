@@ -1,7 +1,7 @@
 // `--fail-under`: the least coverage that a run must reach.
 #pragma once
 
-#include "coverage/tally.hpp"
+#include "coverage/model/tally.hpp"
 
 namespace rvscout {
 

@@ -1,12 +1,12 @@
 // `init`: a target file for the user's core.
-#include "probe/init.hpp"
+#include "design/attach/init.hpp"
 
 #include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
-#include "probe/file_list.hpp"
+#include "design/attach/file_list.hpp"
 
 namespace rvscout {
 

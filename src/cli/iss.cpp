@@ -1,15 +1,15 @@
 // `iss`: the reference model alone, or beside a trace or Spike.
 #include <fmt/core.h>
 
+#include "arch/program/elf.hpp"
 #include "base/error.hpp"
 #include "base/stamp.hpp"
-#include "check/describe.hpp"
+#include "check/checker/describe.hpp"
+#include "check/trace/check_trace.hpp"
+#include "check/trace/spike.hpp"
+#include "check/trace/writer.hpp"
+#include "design/target/target.hpp"
 #include "options.hpp"
-#include "program/elf.hpp"
-#include "target/target.hpp"
-#include "trace/check_trace.hpp"
-#include "trace/spike.hpp"
-#include "trace/writer.hpp"
 
 namespace rvscout {
 namespace {

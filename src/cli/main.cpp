@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "options.hpp"
-#include "study/study.hpp"
+#include "run/study/study.hpp"
 
 namespace rvscout {
 namespace {

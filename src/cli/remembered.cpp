@@ -5,7 +5,7 @@
 #include <cereal/types/map.hpp>
 
 #include "base/error.hpp"
-#include "sim/message.hpp"
+#include "jobs/message.hpp"
 
 namespace rvscout {
 namespace {

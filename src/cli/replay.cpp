@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
-#include "campaign/finding_folder.hpp"
 #include "commands.hpp"
-#include "sim/outside/keeper.hpp"
-#include "sim/testbench.hpp"
+#include "run/findings/finding_folder.hpp"
+#include "sim/external/program_files.hpp"
+#include "sim/verilator/testbench.hpp"
 
 namespace rvscout {
 

@@ -1,10 +1,10 @@
 // `report`: the HTML report of finished runs.
 #include "base/error.hpp"
 #include "base/stamp.hpp"
-#include "html/data.hpp"
-#include "html/page.hpp"
 #include "options.hpp"
-#include "report/page.hpp"
+#include "report/html/data.hpp"
+#include "report/html/document.hpp"
+#include "report/html/page.hpp"
 
 namespace rvscout {
 namespace {

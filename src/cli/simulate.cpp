@@ -1,16 +1,16 @@
 // `run` and `check`.
 #include <fmt/format.h>
 
+#include "arch/program/elf.hpp"
+#include "arch/program/search.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "floors.hpp"
-#include "program/elf.hpp"
-#include "program/search.hpp"
 #include "remembered.hpp"
-#include "report/console.hpp"
+#include "report/console/console.hpp"
 #include "report/files.hpp"
-#include "report/junit.hpp"
+#include "report/junit/junit.hpp"
 #include "signals.hpp"
 
 namespace rvscout {

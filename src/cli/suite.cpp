@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "campaign/finding_folder.hpp"
 #include "commands.hpp"
-#include "sim/outside/keeper.hpp"
+#include "run/findings/finding_folder.hpp"
+#include "sim/external/program_files.hpp"
 
 namespace rvscout {
 

@@ -1,10 +1,10 @@
 // `testbench`: a target's testbench, for any simulator.
-#include "portable/testbench.hpp"
+#include "sim/external/portable.hpp"
 
 #include "base/error.hpp"
 #include "base/output_folder.hpp"
+#include "jobs/queue.hpp"
 #include "options.hpp"
-#include "sim/queue.hpp"
 #include "sim/referee.hpp"
 #include "sim/simulator.hpp"
 

@@ -1,6 +1,6 @@
 // `worker`: one of a cluster's jobs. Only the scripts that a run writes call it.
+#include "jobs/cluster/batch.hpp"
 #include "options.hpp"
-#include "sim/cluster/batch.hpp"
 
 namespace rvscout {
 

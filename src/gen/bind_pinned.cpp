@@ -28,7 +28,7 @@ void give(Binding& b, u8 reg, u64 value) {
 
 }  // namespace
 
-void bind_pinned(Binding& b, const Item& item, const Pin& pin) {
+void bind_pinned(Binding& b, const Item& item, const PinnedInstruction& pin) {
   Instruction instruction = b.profile.set().decode(pin.bits);
   const Op& op = *instruction.op;
   const u64 mask = b.profile.isa.mask();

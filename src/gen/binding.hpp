@@ -127,7 +127,7 @@ bool pmp_is_safe(const Binding& b);
 u64 napot_address(Region region);
 
 // bind_pinned.cpp
-void bind_pinned(Binding& b, const Item& item, const Pin& pin);
+void bind_pinned(Binding& b, const Item& item, const PinnedInstruction& pin);
 
 // bind_odd.cpp
 void bind_hint(Binding& b, const Item& item);

@@ -4,10 +4,10 @@
 
 #include <vector>
 
+#include "arch/program/pinned.hpp"
+#include "arch/program/schedule.hpp"
 #include "gen/constraints.hpp"
 #include "gen/subjects.hpp"
-#include "program/pin.hpp"
-#include "program/schedule.hpp"
 
 namespace rvscout {
 
@@ -67,7 +67,7 @@ struct Setting {
 struct Draft {
   Setting setting;
   std::vector<Packet> packets;
-  std::vector<Pin> pins;
+  std::vector<PinnedInstruction> pins;
 
   // With this draft's setting.
   [[nodiscard]] Draft followed_by(const Draft& other) const;

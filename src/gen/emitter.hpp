@@ -7,10 +7,10 @@
 
 #include <array>
 
+#include "arch/isa/constant.hpp"
+#include "arch/iss/hart.hpp"
+#include "arch/program/program.hpp"
 #include "gen/space.hpp"
-#include "isa/constant.hpp"
-#include "iss/hart.hpp"
-#include "program/program.hpp"
 
 namespace rvscout {
 

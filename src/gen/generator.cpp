@@ -49,15 +49,15 @@ Generator::~Generator() = default;
 
 const Profile& Generator::profile() const { return binding_->profile; }
 
-std::vector<Pin> Generator::pins_of(const Draft& draft) {
-  std::vector<Pin> ran;
+std::vector<PinnedInstruction> Generator::pins_of(const Draft& draft) {
+  std::vector<PinnedInstruction> ran;
   ran_ = &ran;
   bind(draft);
   ran_ = nullptr;
   return ran;
 }
 
-Pin Generator::last_run(const Item& item, u64 steps_before) const {
+PinnedInstruction Generator::last_run(const Item& item, u64 steps_before) const {
   const Binding& b = *binding_;
   const Step& step = b.hart.last();
   const Op* op = step.instruction.op;

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "arch/program/program.hpp"
 #include "gen/draft.hpp"
-#include "program/program.hpp"
 
 namespace rvscout {
 
@@ -27,7 +27,7 @@ class Generator {
   const Program& bind(const Draft& draft);
 
   // For each item in turn: what it ran, where it could be pinned to that or names a CSR.
-  std::vector<Pin> pins_of(const Draft& draft);
+  std::vector<PinnedInstruction> pins_of(const Draft& draft);
 
   // A program from swarm recipes whose body is `length` instructions, plus the rest of the item,
   // loop or call that holds the last one.
@@ -37,13 +37,13 @@ class Generator {
   void begin(const Setting& setting, u64 size);
   void add_packet(const Packet& packet, u64 length);
   void add_item(const Item& item);
-  [[nodiscard]] Pin last_run(const Item& item, u64 steps_before) const;
+  [[nodiscard]] PinnedInstruction last_run(const Item& item, u64 steps_before) const;
   const Program& finish();
 
   Drafter drafter_;
   std::unique_ptr<Binding> binding_;
-  std::span<const Pin> pins_;  // of the draft at hand
-  std::vector<Pin>* ran_ = nullptr;
+  std::span<const PinnedInstruction> pins_;  // of the draft at hand
+  std::vector<PinnedInstruction>* ran_ = nullptr;
 };
 
 // The constraints under which a program of `length` runs unchanged under Spike and QEMU.

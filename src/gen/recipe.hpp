@@ -5,8 +5,8 @@
 #include <array>
 #include <string_view>
 
+#include "arch/isa/op.hpp"
 #include "base/rng.hpp"
-#include "isa/op.hpp"
 
 namespace rvscout {
 

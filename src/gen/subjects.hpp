@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "arch/profile/profile.hpp"
 #include "gen/constraints.hpp"
-#include "profile/profile.hpp"
 
 namespace rvscout {
 

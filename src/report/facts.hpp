@@ -1,8 +1,8 @@
 // What a target holds fixed or turns off, which explains some of a run's holes.
 #pragma once
 
-#include "campaign/campaign.hpp"
-#include "html/reasons.hpp"
+#include "coverage/holes/reasons.hpp"
+#include "run/loop/campaign.hpp"
 
 namespace rvscout {
 

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "coverage/files/reading.hpp"
-#include "coverage/verilator_file.hpp"
-#include "report/page.hpp"
+#include "coverage/formats/reading.hpp"
+#include "coverage/formats/verilator_file.hpp"
+#include "report/html/page.hpp"
 #include "report/review.hpp"
 
 namespace rvscout {

@@ -1,7 +1,7 @@
 // The files that a run leaves. docs/runs.md describes them.
 #pragma once
 
-#include "campaign/campaign.hpp"
+#include "run/loop/campaign.hpp"
 
 namespace rvscout {
 

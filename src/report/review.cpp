@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "coverage/files/source_lines.hpp"
+#include "coverage/formats/source_lines.hpp"
 #include "report/facts.hpp"
 
 namespace rvscout {

@@ -1,8 +1,8 @@
 // A finished run as the closing summary, holes.txt and the page all see it.
 #pragma once
 
-#include "campaign/campaign.hpp"
-#include "html/holes.hpp"
+#include "coverage/holes/holes.hpp"
+#include "run/loop/campaign.hpp"
 
 namespace rvscout {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/assembly.hpp"
+#include "arch/isa/assembly.hpp"
 
 namespace rvscout {
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "target/target.hpp"
+#include "design/target/target.hpp"
 
 namespace rvscout {
 

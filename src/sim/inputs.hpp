@@ -4,7 +4,7 @@
 #include <chrono>
 #include <set>
 
-#include "target/target.hpp"
+#include "design/target/target.hpp"
 
 namespace rvscout {
 

@@ -4,9 +4,9 @@
 
 #include <functional>
 
-#include "coverage/functional.hpp"
-#include "coverage/outcome.hpp"
-#include "target/target.hpp"
+#include "coverage/functional/functional.hpp"
+#include "coverage/model/outcome.hpp"
+#include "design/target/target.hpp"
 
 namespace rvscout {
 

@@ -1,9 +1,9 @@
 #include "sim/simulator.hpp"
 
-#include "sim/message.hpp"
-#include "sim/outside/outside.hpp"
-#include "sim/testbench.hpp"
-#include "trace/spike.hpp"
+#include "base/bytes.hpp"
+#include "check/trace/spike.hpp"
+#include "sim/external/external.hpp"
+#include "sim/verilator/testbench.hpp"
 
 namespace rvscout {
 namespace {

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "base/output_folder.hpp"
-#include "coverage/outcome.hpp"
-#include "target/target.hpp"
+#include "coverage/model/outcome.hpp"
+#include "design/target/target.hpp"
 
 namespace rvscout {
 

@@ -1,5 +1,5 @@
 // The world outside the core: memory, wait states, bus errors and interrupt lines, played from the
-// stimulus. It draws the same random numbers in the same order as src/sim/environment.cpp.
+// stimulus. It draws the same random numbers in the same order as src/sim/environment/environment.cpp.
 /* verilator coverage_off */
 module rvscout_environment;
   import rvscout_tb_pkg::*;

@@ -3,11 +3,11 @@
 #include <regex>
 #include <set>
 
+#include "arch/iss/hart.hpp"
+#include "arch/program/elf.hpp"
 #include "capi/rvscout.h"
-#include "iss/hart.hpp"
-#include "program/elf.hpp"
+#include "design/target/target.hpp"
 #include "support/support.hpp"
-#include "target/target.hpp"
 
 namespace rvscout {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/store_matcher.hpp"
+#include "check/checker/store_matcher.hpp"
 
 #include "base/rng.hpp"
 #include "support/support.hpp"

@@ -1,4 +1,4 @@
-#include "check/timing.hpp"
+#include "check/checker/timing.hpp"
 
 #include "support/support.hpp"
 

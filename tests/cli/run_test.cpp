@@ -2,8 +2,8 @@
 
 #include <regex>
 
-#include "strategy/strategy.hpp"
-#include "target/target.hpp"
+#include "design/target/target.hpp"
+#include "search/strategy.hpp"
 
 namespace rvscout {
 namespace {

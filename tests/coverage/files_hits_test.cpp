@@ -1,7 +1,7 @@
 // From a file's points to a run's: universes and baselines.
 #include "base/rng.hpp"
-#include "coverage/baseline.hpp"
 #include "coverage/files_support.hpp"
+#include "coverage/formats/baseline.hpp"
 
 namespace rvscout {
 namespace {

@@ -1,7 +1,7 @@
 // What the tests of coverage files share.
 #pragma once
 
-#include "coverage/files/reading.hpp"
+#include "coverage/formats/reading.hpp"
 #include "support/support.hpp"
 
 namespace rvscout {

@@ -1,7 +1,7 @@
 // The readers, on small files of each format.
 #include "base/rng.hpp"
-#include "coverage/files/convert.hpp"
 #include "coverage/files_support.hpp"
+#include "coverage/formats/convert.hpp"
 
 namespace rvscout {
 namespace {

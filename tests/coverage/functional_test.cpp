@@ -1,4 +1,4 @@
-#include "coverage/functional.hpp"
+#include "coverage/functional/functional.hpp"
 
 #include "support/run.hpp"
 

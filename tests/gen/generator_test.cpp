@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "check/ending.hpp"
+#include "check/checker/ending.hpp"
+#include "design/target/target.hpp"
 #include "support/support.hpp"
-#include "target/target.hpp"
 
 namespace rvscout {
 namespace {

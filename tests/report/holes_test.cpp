@@ -1,4 +1,4 @@
-#include "html/holes.hpp"
+#include "coverage/holes/holes.hpp"
 
 #include <deque>
 

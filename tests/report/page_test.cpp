@@ -1,11 +1,11 @@
 // Pages of made-up points: hostile ones, those of other simulators, and very many.
-#include "html/page.hpp"
+#include "report/html/document.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "html/data.hpp"
 #include "report/browser.hpp"
+#include "report/html/data.hpp"
 #include "report/review.hpp"
 
 namespace rvscout {

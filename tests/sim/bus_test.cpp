@@ -1,7 +1,7 @@
 // Each bus model against RTL that speaks its protocol. `rvscout init` does the wiring. The built-in
 // targets add OBI, valid/ready, and classic Wishbone with bursts.
+#include "design/target/target.hpp"
 #include "support/run.hpp"
-#include "target/target.hpp"
 
 namespace rvscout {
 namespace {

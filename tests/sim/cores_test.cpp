@@ -1,7 +1,7 @@
 // The built-in targets, with and without their traces.
-#include "program/elf.hpp"
+#include "arch/program/elf.hpp"
+#include "design/target/target.hpp"
 #include "support/run.hpp"
-#include "target/target.hpp"
 
 namespace rvscout {
 namespace {

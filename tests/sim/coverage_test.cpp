@@ -4,8 +4,8 @@
 
 #include "base/text.hpp"
 #include "gen/generator.hpp"
-#include "sim/fast/rewrite.hpp"
-#include "sim/testbench.hpp"
+#include "sim/verilator/fast/rewrite.hpp"
+#include "sim/verilator/testbench.hpp"
 #include "stock_model.hpp"
 #include "support/support.hpp"
 

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "arch/isa/isa.hpp"
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "isa/isa.hpp"
 
 namespace rvscout {
 

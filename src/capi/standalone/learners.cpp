@@ -1,8 +1,8 @@
 // The library's stand-ins for the two files that would bring in oneDNN and LIBLINEAR. Those need
 // the shared C++ library, and oneDNN would also change the number of the simulator's OpenMP threads.
 #include "base/error.hpp"
-#include "nn/matrix.hpp"
-#include "strategy/comparators.hpp"
+#include "search/baselines/comparators.hpp"
+#include "search/nn/matrix.hpp"
 
 namespace rvscout {
 

@@ -1,0 +1,96 @@
+#include "sim/verilator/tracer.hpp"
+
+#include "base/error.hpp"
+#include "sim/aligner.hpp"
+
+namespace rvscout {
+namespace {
+
+Signal connect(const TraceSpec& spec, Model& model, std::string_view name, bool required) {
+  const Wire by_prefix{spec.rvfi_prefix + std::string(name), 0, 0, false, spec.place};
+  if (const auto named = spec.wires.find(name); named != spec.wires.end()) {
+    return model.connect(named->second, Model::Direction::output);
+  }
+  if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port))
+    return model.connect(by_prefix, Model::Direction::output);
+  if (!required) return {};
+  if (spec.rvfi_prefix.empty()) throw InputError("{}: `trace.{}` is missing", spec.place, name);
+  throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place,
+                   by_prefix.port);
+}
+
+class RetirementTracer final : public Tracer {
+ public:
+  RetirementTracer(const TraceSpec& spec, Model& model) : valid_(connect(spec, model, "valid", true)) {
+    constexpr FieldSet kRequired{Field::pc_rdata, Field::rd_addr, Field::rd_wdata};
+    for (std::size_t i = 0; i < kFieldCount; ++i) {
+      const auto field = static_cast<Field>(i);
+      signals_.at(i) = connect(spec, model, kFieldNames.at(i), kRequired.has(field));
+      if (signals_.at(i).wired()) fields_.add(field);
+    }
+  }
+
+  [[nodiscard]] FieldSet fields() const override { return fields_; }
+
+  void sample(Retirement& now, Referee& referee) override {
+    if (!valid_.high()) return;
+#pragma GCC unroll 32
+    for (std::size_t field = 0; field < kFieldCount; ++field) now.values[field] = signals_[field].get();
+    referee.retire(now);
+  }
+
+ private:
+  Signal valid_;
+  std::array<Signal, kFieldCount> signals_;
+  FieldSet fields_;
+};
+
+class SignalTracer final : public Tracer {
+ public:
+  SignalTracer(const TraceSpec& spec, Model& model)
+      : valid_(connect(spec, model, "valid", true)),
+        pc_(connect(spec, model, "pc_rdata", true)),
+        interrupt_(connect(spec, model, "intr", false)) {
+    for (const auto& wires : spec.writes) {
+      auto& port = ports_.emplace_back();
+      std::ranges::transform(wires, port.begin(),
+                             [&](const Wire& wire) { return model.connect(wire, Model::Direction::output); });
+    }
+  }
+
+  [[nodiscard]] FieldSet fields() const override { return Aligner::kFields; }
+
+  void reset() override { aligner_ = {}; }
+
+  void sample(Retirement& now, Referee& referee) override {
+    for (const auto& [valid, address, data] : ports_) {
+      if (valid.high()) aligner_.write(address.get(), data.get());
+    }
+    if (valid_.high()) aligner_.execute(pc_.get(), now, referee);
+    if (interrupt_.high()) aligner_.interrupt();
+  }
+
+ private:
+  Signal valid_;
+  Signal pc_;
+  Signal interrupt_;
+  std::vector<std::array<Signal, 3>> ports_;
+  Aligner aligner_;
+};
+
+class BusTracer final : public Tracer {
+ public:
+  [[nodiscard]] FieldSet fields() const override { return {}; }
+
+  void sample(Retirement& now, Referee& referee) override { referee.follow_bus(now); }
+};
+
+}  // namespace
+
+std::unique_ptr<Tracer> Tracer::make(const TraceSpec& spec, Model& model) {
+  if (!spec.writes.empty()) return std::make_unique<SignalTracer>(spec, model);
+  if (spec.absent()) return std::make_unique<BusTracer>();
+  return std::make_unique<RetirementTracer>(spec, model);
+}
+
+}  // namespace rvscout
