@@ -53,7 +53,7 @@ void feed_coverage(std::string_view input, const fs::path& dir) {
 
 // These files in turn, of which the empty ones are left out.
 void feed_run(std::string_view input, const fs::path& dir) {
-  constexpr std::array kFiles{"summary.json", "holes.txt", "curve.csv", "coverage.dat", "finding.json", "report.json"};
+  constexpr std::array kFiles{"finding.json", "report.json"};
   const auto parts = parts_of(input, kFiles.size());
   for (std::size_t i = 0; i < kFiles.size(); ++i) {
     if (!parts[i].empty()) write_file(dir / kFiles.at(i), parts[i]);

@@ -73,10 +73,6 @@ function heatKey() {
 
 function functionalView(run) {
   const {points} = run;
-  if (run.partial) {
-    return section('No heat maps', note('This run did not save its covered bins. The others are among the ',
-      html('a', {href: '#holes'}, 'holes'), '.'));
-  }
   const details = html('div.card.details.docked', {'aria-live': 'polite'});
   const close = html('button.close', {click: () => details.remove()}, 'Close');
   // It follows the chosen map, so that the Tab key comes to it next.

@@ -25,8 +25,7 @@ function showView(main, runs) {
   const name = VIEWS.has(asked) || asked === 'all' ? asked : 'verdict';
   const tree = main.querySelector('.tree');
   const [scrolled, hadFocus] = tree ? [tree.scrollTop, tree.contains(document.activeElement)] : [0, false];
-  fill(main, runs[0].partial && html('p.card.note', {}, runs[0].partial),
-    (name === 'all' ? [...VIEWS.keys()] : [name]).map(each =>
+  fill(main, (name === 'all' ? [...VIEWS.keys()] : [name]).map(each =>
       html('div', {'data-view': each}, VIEWS.get(each)(runs[0], runs, ...rest))));
   for (const tab of document.querySelectorAll('.tabs a')) tab.setAttribute('aria-current', tab.hash === `#${name}`);
 

@@ -49,7 +49,7 @@ function tiles(run) {
   const [answer, grounds] = outlook(summary);
   const crosses = [...points.byGroup].filter(([, sites]) => sites[0].isBin)
     .map(([name, sites]) => [name, ratioOf(sites)]);
-  const weakest = crosses.filter(([, ratio]) => !run.partial && ratio.covered < ratio.total)
+  const weakest = crosses.filter(([, ratio]) => ratio.covered < ratio.total)
     .sort(([, a], [, b]) => a.covered / a.total - b.covered / b.total).slice(0, 3);
   return html('div.tiles', {},
     coverageTile('code', code, Object.entries(kinds).filter(([, ratio]) => ratio.total)),

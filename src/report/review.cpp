@@ -33,27 +33,15 @@ std::vector<ShownPoint> shown_points(const Tally& tally) {
   all.reserve(tally.points().size());
   for (const Point& point : tally.points()) {
     const std::size_t index = all.size();
-    ShownPoint& shown = all.emplace_back(shown_point(point, tally.count(index)));
-    shown.covered = tally.covered(index);
-    shown.counted = tally.counted(index);
+    const u64 count = tally.count(index);
+    all.push_back({point.kind, point.name, point.group, point.module, point.file, point.line,
+                   count == 0 ? lines_of(point) : std::vector<u32>{}, tally.covered(index), tally.counted(index),
+                   count});
   }
   return all;
 }
 
 }  // namespace
-
-ShownPoint shown_point(const Point& point, u64 count) {
-  return {point.kind,
-          point.name,
-          point.group,
-          point.module,
-          point.file,
-          point.line,
-          count == 0 ? lines_of(point) : std::vector<u32>{},
-          count != 0,
-          true,
-          count};
-}
 
 Review::Review(const Campaign& campaign, bool searched) : inventory(shown_points(campaign.tally())) {
   read_sources(inventory, campaign.simulator().root);

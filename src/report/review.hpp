@@ -6,9 +6,6 @@
 
 namespace rvscout {
 
-// The point must outlive the result.
-ShownPoint shown_point(const Point& point, u64 count);
-
 struct Review {
   // The campaign must outlive this. Bans explain holes only if it `searched`.
   Review(const Campaign& campaign, bool searched);

@@ -57,15 +57,14 @@ TEST(Report, ShowsWhatTheSummarySaysAndIsMadeAgainFromItsDataAlone) {
   const std::string lines = scratch.must({"genhtml", "--branch-coverage", "-o", "lcov", "a run/coverage.info"});
   EXPECT_THAT(lines, testing::AllOf(HasSubstr("demo_divider.sv"), Not(HasSubstr("WARNING"))));
 
-  // Without report.json, the folder is as an earlier version left it.
-  fs::rename(scratch / "a run", scratch / "older");
-  fs::create_directory(scratch / "a run");
-  fs::rename(scratch / "older/report.json", scratch / "a run/report.json");
+  // The page is made from report.json alone.
+  fs::rename(scratch / "a run", scratch / "whole");
+  scratch.write("a run/report.json", scratch.read("whole/report.json"));
   fs::remove_all(scratch / "rtl");
   EXPECT_EQ(scratch.rvscout({"report", "a run/"}).status, 0);
   EXPECT_TRUE(scratch.read("a run/report.html") == page);
 
-  EXPECT_EQ(scratch.rvscout({"report", "older", "a run", "--out", "new/both.html"}).status, 0);
+  EXPECT_EQ(scratch.rvscout({"report", "whole", "a run", "--out", "new/both.html"}).status, 0);
   const Browsed both(scratch, scratch.read("new/both.html"), "all");
   expect_summary(both, ran.summary);
   EXPECT_THAT(both.text, testing::AllOf(HasSubstr("Coverage of 2 runs"), HasSubstr("a runplanted")));
@@ -154,7 +153,6 @@ TEST(Report, RefusesWhatIsNotARun) {
   EXPECT_THAT(message("report.json", R"({"format": 2})"), HasSubstr("reads format 1"));
   EXPECT_THAT(message("report.json", R"({"format": 1})"), HasSubstr("should be a JSON"));
   EXPECT_THAT(message("report.json", std::string(100'000, '[') + std::string(100'000, ']')), HasSubstr("nests"));
-  EXPECT_THAT(message("summary.json", "[]"), HasSubstr("run/summary.json: "));
 }
 
 }  // namespace

@@ -190,17 +190,5 @@ TEST(Resume, RefusesWhatWouldBeAnotherRun) {
   expect_refusal({}, "another build of rvscout wrote it. To start from its programs and model, pass --from out");
 }
 
-// Version 0.1 wrote it, for `run --programs 2`. The network's weights were deleted, for their size.
-TEST(Store, Format1StillOpens) {
-  const Scratch scratch;
-  scratch.write("old/run.db", read_file(SOURCE_DIR "/tests/run/format1/run.db"));
-  const Stored stored = read_store(scratch / "old");
-  EXPECT_EQ(stored.programs.size(), 2);
-  EXPECT_EQ(stored.model.at("costs").size(), 64);
-  EXPECT_EQ(Ran(scratch, {"run", "--from", "old", "--programs", "2"}).summary["cycles"], stored.cycles);
-  EXPECT_THAT(scratch.rvscout({"suite", "old"}).output, HasSubstr("Wrote 2 programs"));
-  EXPECT_THAT(scratch.rvscout({"run", "--resume", "--out", "old"}).output, HasSubstr("--from old"));
-}
-
 }  // namespace
 }  // namespace rvscout

@@ -125,10 +125,6 @@ Json report_data(const fs::path& run, Json summary, const std::string& curve, co
 
 std::string to_text(const Json& data) { return data.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json read_summary(const fs::path& path) {
-  return read_json(path, {{"target", ""}, {"coverage", Json::object()}, {"findings", Json::array()}});
-}
-
 Json read_report_data(const fs::path& path) {
   return read_json(path, {{"summary", Json::object()},
                           {"curve", ""},

@@ -14,13 +14,12 @@ namespace rvscout {
 // finding's text is read from the folder. `witnesses` has a program's number for each point, or all ones.
 nlohmann::json report_data(const fs::path& run, nlohmann::json summary, const std::string& curve,
                            const Inventory& inventory, const std::vector<HoleGroup>& holes,
-                           std::span<const u32> witnesses = {});
+                           std::span<const u32> witnesses);
 
 // On one line. Bytes that are not UTF-8 become U+FFFD.
 std::string to_text(const nlohmann::json& data);
 
-// Both throw InputError.
-nlohmann::json read_summary(const fs::path& path);
+// Throws InputError.
 nlohmann::json read_report_data(const fs::path& path);
 
 }  // namespace rvscout

@@ -6,7 +6,6 @@
 #include "base/text.hpp"
 #include "report/html/data.hpp"
 #include "report/html/document.hpp"
-#include "report/html/older_run.hpp"
 #include "report/review.hpp"
 
 namespace rvscout {
@@ -58,8 +57,7 @@ std::vector<std::string> program_words(const Witnesses& witnesses) {
 
 Json data_of(const fs::path& run) {
   if (fs::exists(run / kReportData)) return read_report_data(run / kReportData);
-  if (fs::exists(run / "summary.json")) return older_run_data(run);
-  throw InputError("{}: not the folder of a finished run, as it has no {} or summary.json", run.string(), kReportData);
+  throw InputError("{}: not the folder of a finished run, as it has no {}", run.string(), kReportData);
 }
 
 }  // namespace

@@ -14,7 +14,6 @@ namespace {
 constexpr int kFormat = 2;
 constexpr int kBusyMilliseconds = 60'000;  // a run and a reader of its folder wait for each other
 
-// Format 1 had `programs` as a table, no `state`, and none of `run`'s columns after `covered`.
 constexpr const char* kTables = R"(
   CREATE TABLE run (target TEXT, source_dir TEXT, strategy TEXT, generator TEXT, features TEXT, cycles INTEGER,
                     covered INTEGER, simulator TEXT, build TEXT, target_digest TEXT, rtl TEXT, options BLOB);
@@ -98,8 +97,8 @@ void write_pieces(SQLite::Database& file, const Snapshot& snapshot) {
   }
 }
 
-// Passes `read` the file and its format. It sees one checkpoint, though the run may still be going.
-void read_from(const fs::path& run, const std::function<void(SQLite::Database&, int)>& read) {
+// Passes `read` the file. It sees one checkpoint, though the run may still be going.
+void read_from(const fs::path& run, const std::function<void(SQLite::Database&)>& read) {
   const fs::path path = run / kStoreFile;
   if (!fs::is_regular_file(path)) throw InputError("{}: not a run's folder, as it has no {}", run.string(), kStoreFile);
   try {
@@ -107,11 +106,11 @@ void read_from(const fs::path& run, const std::function<void(SQLite::Database&, 
     SQLite::Database file(fs::absolute(path).string(), SQLite::OPEN_READWRITE, kBusyMilliseconds);
     const SQLite::Transaction transaction(file);
     const int format = file.execAndGet("PRAGMA user_version");
-    if (format < 1 || format > kFormat) {
-      throw InputError("{}: it has format {}, but this version of rvscout reads 1 to {}", path.string(), format,
+    if (format != kFormat) {
+      throw InputError("{}: it has format {}, but this version of rvscout reads format {}", path.string(), format,
                        kFormat);
     }
-    read(file, format);
+    read(file);
   } catch (const SQLite::Exception& error) {
     throw InputError("{}: cannot read: {}", path.string(), error.what());
   }
@@ -165,10 +164,10 @@ void remove_store(const fs::path& run) {
 
 Stored read_store(const fs::path& run) {
   Stored stored;
-  read_from(run, [&](const SQLite::Database& file, int format) {
+  read_from(run, [&](const SQLite::Database& file) {
     for_each_row(file, "SELECT * FROM run", [&](Row& row) {
-      stored.target = {row.getColumn("target").getString(), row.getColumn("source_dir").getString()};
-      if (format >= 2) stored.target.simulator = row.getColumn("simulator").getString();
+      stored.target = {row.getColumn("target").getString(), row.getColumn("source_dir").getString(),
+                       row.getColumn("simulator").getString()};
       stored.strategy = row.getColumn("strategy").getString();
       stored.generator = row.getColumn("generator").getString();
       stored.features = row.getColumn("features").getString();
@@ -190,8 +189,8 @@ Stored read_store(const fs::path& run) {
 
 Checkpoint read_checkpoint(const fs::path& run) {
   Checkpoint checkpoint;
-  read_from(run, [&](SQLite::Database& file, int format) {
-    if (format != kFormat || file.execAndGet("SELECT build FROM run").getString() != digest_of_build()) {
+  read_from(run, [&](SQLite::Database& file) {
+    if (file.execAndGet("SELECT build FROM run").getString() != digest_of_build()) {
       refuse_to_resume(run, "another build of rvscout wrote it");
     }
     for_each_row(file, "SELECT target_digest, rtl, options FROM run", [&](Row& row) {
