@@ -21,7 +21,7 @@ test test-full:
 	$(if $(findstring full,$@),@scripts/venv.sh peers)
 	cmake --preset test
 	cmake --build --preset test
-	ctest --preset $(if $(findstring full,$@),full,test)
+	ctest --preset $(if $(findstring full,$@),full,test) --output-junit tests.xml
 
 lint:
 	@scripts/install.sh build test lint

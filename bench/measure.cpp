@@ -3,7 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include "run/loop/campaign.hpp"
+#include "coverage/model/tally.hpp"
+#include "jobs/pool/pool.hpp"
 #include "search/nn/network.hpp"
 #include "search/nn/training.hpp"
 #include "search/strategy.hpp"
@@ -61,7 +62,7 @@ Json measure_model(const std::string& isa, u64 length) {
       hart.reset();
       for (u64 i = 0; i < program.schedule.steps; ++i) hart.step();
     });
-    if (hart.last().address != program.tohost) throw std::logic_error("the program did not end");
+    if (hart.last().accesses.front().address != program.tohost) throw std::logic_error("the program did not end");
     steps += static_cast<double>(program.schedule.steps);
   }
   return {{"instructions", steps / seconds}};

@@ -38,7 +38,12 @@ TopModule core_for(const Target& target) {
 
 void feed_target(std::string_view input, const fs::path& dir) {
   const Target target = parse_target(input, dir / "target.toml");
-  attempt([&] { wiring_of(target, core_for(target)); });
+  attempt([&] {
+    const TopModule top = core_for(target);
+    CoreInstance core(target, top);
+    environment_tasks(target.ports, core);
+    wiring_of(target.ports, core);
+  });
   Generator generator(target.profile, target.constraints);
   for (u64 seed = 1; seed <= 4; ++seed) {
     const Program& program = generator.generate(Rng(seed + input.size()), 100);

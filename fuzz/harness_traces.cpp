@@ -1,5 +1,5 @@
-#include "check/trace/check_trace.hpp"
 #include "check/trace/compare.hpp"
+#include "check/trace/play.hpp"
 #include "harness.hpp"
 
 namespace rvscout::fuzz {
@@ -32,8 +32,9 @@ void check(std::string_view text) {
   Profile& profile = profiles.try_emplace(program.xlen, options).first->second;
   profile.reset_address = program.entry;
   const auto reader = read_trace(text, "first");
-  Checker checker(profile, checked_fields(reader->traits()));
-  check_trace(checker, program, *reader);
+  Judge judge(profile);
+  judge.start(program, visibility_of(*reader), {.instructions = 1'000'000});
+  play_trace(*reader, judge);
 }
 
 }  // namespace

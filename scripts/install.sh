@@ -7,7 +7,7 @@ declare -A groups=(
            libelf-dev libfmt-dev liblinear-dev liblz4-dev libpugixml-dev libsqlite3-dev libsqlitecpp-dev
            libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev robin-map-dev zlib1g-dev"
   [test]="libgtest-dev libgmock-dev binutils-riscv64-unknown-elf gtkwave qemu-system-misc python3-venv
-          iverilog lcov chromium slurmctld slurmd slurm-client munge man-db qemu-user"
+          iverilog lcov chromium slurmctld slurmd slurm-client munge man-db qemu-user xz-utils"
   [package]="dpkg-dev file patchelf"
   [bugs]="gcc-riscv64-unknown-elf yosys"
   [lint]="git clang-format clang-tidy shellcheck eslint"

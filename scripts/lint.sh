@@ -4,8 +4,9 @@ set -euo pipefail
 
 git ls-files -z '*.cpp' '*.hpp' '*.h' | xargs -0 clang-format --dry-run --Werror
 git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
-# Two classes of one name would silently share their inline members. sim/verilator/fast has a namespace of its own.
-if git grep -hoP '^(struct|class) \K\w+(?=[^;]*\{)' -- 'src/*.hpp' ':!src/sim/verilator/fast' | sort | uniq -d | grep .; then
+# Two classes of one name would silently share their inline members. Two folders have namespaces of their own.
+if git grep -hoP '^(struct|class) \K\w+(?=[^;]*\{)' -- 'src/*.hpp' ':!src/sim/verilator/fast' ':!src/sim/language' |
+  sort | uniq -d | grep .; then
   echo "More than one header defines each of these classes." >&2
   exit 1
 fi

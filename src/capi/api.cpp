@@ -181,8 +181,8 @@ int rvscout_start(rvscout_session* session) {
 
 int rvscout_retire(rvscout_session* session, const uint64_t* values, const uint64_t* unknown) {
   return number(session, __func__, [&](Session& s) {
-    Retirement retirement;
-    Retirement unknown_bits;
+    Rvfi retirement;
+    Rvfi unknown_bits;
     std::copy_n(given(values, "values"), kFieldCount, retirement.values.begin());
     if (unknown != nullptr) std::copy_n(unknown, kFieldCount, unknown_bits.values.begin());
     return s.retire(retirement, unknown_bits);
@@ -190,7 +190,7 @@ int rvscout_retire(rvscout_session* session, const uint64_t* values, const uint6
 }
 
 int rvscout_set_lines(rvscout_session* session, uint32_t lines) {
-  return number(session, __func__, [&](Session& s) { return s.set_lines(lines); });
+  return number(session, __func__, [&](Session& s) { return s.set_lines(lines_from_version1(lines)); });
 }
 
 int rvscout_fail(rvscout_session* session, const char* title) {
@@ -212,7 +212,7 @@ const char* rvscout_failure(rvscout_session* session) {
 int rvscout_write(rvscout_session* session, uint64_t address, int bytes, uint64_t data, int strobe) {
   return number(session, __func__, [&](Session& s) {
     const auto lanes = static_cast<u8>(below(strobe, bit(bus_width(bytes)), "strobe"));
-    return s.write({address, data & byte_mask(lanes), lanes, true}, bytes);
+    return s.write(address, bytes, {data & byte_mask(lanes), lanes});
   });
 }
 
@@ -224,8 +224,8 @@ int rvscout_read(rvscout_session* session, uint64_t address, int bytes, int purp
   return number(session, __func__, [&](Session& s) {
     uint64_t& result = *given(data, "data");
     const Transfer transfer{.address = address, .fetch = is_fetch(purpose), .may_fetch = purpose == RVSCOUT_EITHER};
-    const Reply reply = s.player().perform(transfer, bus_width(bytes));
-    result = reply.data & low_mask(8 * bytes);
+    const Reply reply = s.player().perform(transfer, {bus_width(bytes)});
+    result = reply.lanes[0].data & low_mask(8 * bytes);
     return reply.error;
   });
 }
@@ -235,7 +235,7 @@ int rvscout_draw_waits(rvscout_session* session, int purpose) {
 }
 
 int64_t rvscout_lines(rvscout_session* session) {
-  return number<int64_t>(session, __func__, [](Session& s) { return s.player().lines(); });
+  return number<int64_t>(session, __func__, [](Session& s) { return lines_to_version1(s.player().lines()); });
 }
 
 int rvscout_reset_due(rvscout_session* session) {

@@ -96,7 +96,7 @@ int rvscout_save(rvscout_session* session, const char* stem, const char* format)
 int rvscout_start(rvscout_session* session);
 /* `values` has RVSCOUT_FIELDS entries. So has `unknown`, whose ones mark X and Z, unless it is null. */
 int rvscout_retire(rvscout_session* session, const uint64_t* values, const uint64_t* unknown);
-/* Bit n is the level of interrupt line n. Not with RVSCOUT_PLAYER. */
+/* Bit n is the level of interrupt line n, where 0 is a halt request and 1 the NMI. Not with RVSCOUT_PLAYER. */
 int rvscout_set_lines(rvscout_session* session, uint32_t lines);
 /* The testbench's own check has failed. */
 int rvscout_fail(rvscout_session* session, const char* title);

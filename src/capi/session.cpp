@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "check/checker/used_bits.hpp"
 
 namespace rvscout {
 namespace {
@@ -33,18 +32,17 @@ FieldSet all_but(FieldSet omitted) {
   return fields;
 }
 
-std::string unknown_title(Field field) { return fmt::format("X or Z in {}", kFieldNames.at(index_of(field))); }
-
 }  // namespace
 
 Session::Parts::Parts(Session& session)
-    : referee(session.target_, all_but(session.omitted_), session.own_points_,
+    : sampler(session.target_.profile, session.own_points_,
               [&own = session.own_hits_](HitSet& hits, std::vector<u64>& /*counts*/) {
                 hits.add(own);
                 own.clear();
               }),
-      environment(session.target_.profile, referee.checker()),
-      tally(referee.points(), apply_scope(session.target_.scope, referee.points(), session.target_.rtl.top, {})),
+      judge(session.target_.profile, &sampler),
+      host(session.target_.profile, judge),
+      tally(sampler.points(), apply_scope(session.target_.scope, sampler.points(), session.target_.rtl.top, {})),
       strategy(make_strategy(session.strategy_name_, {session.playable_.profile, session.loader_.drafter(), tally},
                              session.seed_)) {}
 
@@ -119,15 +117,17 @@ void Session::load(const std::string& path) {
 }
 
 void Session::take_up(Program program, std::optional<Draft> draft) {
-  Referee& referee = parts().referee;
+  Parts& own = parts();
   program_ = std::move(program);
   draft_ = std::move(draft);
   segments_.clear();
   own_hits_ = HitSet(own_points_.size());
   was_reset_ = false;
-  unknown_field_.reset();
-  referee.start(program_, true, kLongestProgram);
-  referee.reset(0);
+  own.host.choose(program_);
+  own.sampler.start(program_, true);
+  own.judge.start(program_, {.fields = all_but(omitted_), .bus_writes = !features_.has(Feature::no_bus_writes)},
+                  {.instructions = instruction_limit(program_.schedule, kLongestProgram),
+                   .idle_cycles = target_.ports.hang_cycles});
   stage_ = Stage::taken_up;
 }
 
@@ -144,18 +144,16 @@ const std::vector<Segment>& Session::segments() {
 }
 
 Session::Verdict Session::verdict() {
-  const Checker& checker = parts().referee.checker();
-  return !checker.done() ? Verdict::running : checker.failure() ? Verdict::failed : Verdict::passed;
+  const Judge& judge = parts().judge;
+  return !judge.done() ? Verdict::running : judge.has_failed() ? Verdict::failed : Verdict::passed;
 }
 
 Session::Verdict Session::start() {
   const bool again = stage_ != Stage::taken_up;
   Parts& own = again ? running() : parts();
-  // A reset must not wipe out a verdict.
-  if (verdict() != Verdict::running) return verdict();
-  if (again) own.referee.end_packet();
-  own.referee.reset(cycle() - 1);
-  own.environment.begin(program_, cycle() - 1);
+  if (own.judge.done()) return verdict();
+  own.judge.take(event::Reset{own.judge.cycles()});
+  own.environment.begin(own.judge.cycles());
   if (features_.has(Feature::player)) own.environment.tick();
   lines_ = 0;
   was_reset_ = again;
@@ -163,54 +161,46 @@ Session::Verdict Session::start() {
   return Verdict::running;
 }
 
-Session::Verdict Session::retire(Retirement retirement, Retirement unknown) {
+Session::Verdict Session::retire(Rvfi values, const Rvfi& unknown) {
   Parts& own = running();
-  Checker& checker = own.referee.checker();
-  if (checker.ended() || checker.failure()) return verdict();
+  UnknownBits unknown_bits;
   for (std::size_t i = 0; i < kFieldCount; ++i) {
-    retirement.values[i] &= omitted_.has(static_cast<Field>(i)) ? 0 : ~unknown.values[i];
+    const auto field = static_cast<Field>(i);
+    values[field] &= omitted_.has(field) ? 0 : ~unknown[field];
+    if (unknown[field] != 0) unknown_bits.add(field, unknown[field]);
   }
-  if (unknown[Field::rd_wdata] != 0) unknown[Field::rd_wdata] &= ~open_result(checker, retirement[Field::pc_rdata]);
-  retirement.cycle = cycle();
-  retirement.fetch_waits = own.environment.fetch_waits();
-  own.referee.retire(retirement);
-  const Step& step = checker.step();
-  if (unknown.values != Retirement{}.values) unknown_field_ = checked_unknown(step, retirement, unknown, omitted_);
-  if (unknown_field_) checker.fail(Failure::Kind::mismatch, unknown_title(*unknown_field_), "", cycle());
-  if (features_.has(Feature::no_bus_writes)) checker.bus_write(step.address, step.stored, step.written, cycle());
+  values.cycle = cycle();
+  values.fetch_waits = own.environment.fetch_waits();
+  retirement_.set(values, all_but(omitted_));
+  if (!unknown_bits.fields.empty()) retirement_.unknown = &unknown_bits;
+  own.judge.take(retirement_);
   return verdict();
 }
 
-Session::Verdict Session::set_lines(u32 lines) {
-  Checker& checker = running().referee.checker();
+Session::Verdict Session::set_lines(LineSet lines) {
+  Judge& judge = running().judge;
   if (features_.has(Feature::player)) throw InputError("the player drives the lines: take them from rvscout_lines");
-  if (std::exchange(lines_, lines) != lines) checker.set_lines(lines, cycle());
+  if (std::exchange(lines_, lines) != lines) judge.take(event::LinesChanged{cycle(), lines});
   return verdict();
 }
 
 Session::Verdict Session::fail(const std::string& title) {
-  running().referee.checker().fail(Failure::Kind::assertion, title, "", cycle());
+  running().judge.take(event::Fault{cycle(), Failure::Kind::assertion, title});
   return verdict();
 }
 
 Session::Verdict Session::tick() {
   Parts& own = running();
-  if (verdict() != Verdict::running) return verdict();
-  const u64 cycles = ++own.referee.outcome().cycles;
-  const u64 idle = cycles - own.referee.retired_at();
-  if (idle > target_.ports.hang_cycles) own.referee.checker().time_out(idle, cycles);
+  if (own.judge.done()) return verdict();
+  own.judge.take(event::Clock{cycle()});
   if (features_.has(Feature::player)) own.environment.tick();
   return verdict();
 }
 
 Session::Verdict Session::finish() {
   Parts& own = stage_ == Stage::taken_up ? parts() : running();
-  if (verdict() == Verdict::running) {
-    own.referee.checker().fail(Failure::Kind::hang, "the testbench stopped before the program's end",
-                               own.referee.checker().ended() ? "Some stores have not been seen on the bus.\n" : "",
-                               cycle());
-  }
-  Outcome outcome = own.referee.finish();
+  own.judge.take(event::End{"the testbench stopped before the program's end"});
+  Outcome outcome = own.sampler.finish(own.judge.verdict(), /*is_traced=*/true);
   // Strategies divide by the cycles, which a testbench that never ticks leaves at zero.
   for (PacketOutcome& packet : outcome.packets) packet.cycles = std::max<u64>(packet.cycles, 1);
   stage_ = Stage::finished;
@@ -226,19 +216,22 @@ Session::Verdict Session::finish() {
 
 std::string Session::failure() {
   if (stage_ == Stage::no_program) return "";
-  const std::optional<Failure>& failure = parts().referee.checker().failure();
+  const std::optional<Failure> failure = parts().judge.verdict().failure;
   if (!failure) return "";
-  // The checker saw zeros in place of the unknown bits, and may have objected to those first.
-  return fmt::format("{}: {}\nIn cycle {} of the program.\n{}", failure->kind_name(),
-                     unknown_field_ ? unknown_title(*unknown_field_) : failure->title, failure->cycle, failure->detail);
+  return fmt::format("{}: {}\nIn cycle {} of the program.\n{}", failure->kind_name(), failure->title, failure->cycle,
+                     failure->detail);
 }
 
-bool Session::write(const Transfer& transfer, unsigned bytes) {
+bool Session::write(u64 address, unsigned bytes, Lane lane) {
   Parts& own = running();
   if (features_.has(Feature::no_bus_writes)) throw InputError("the session was opened with RVSCOUT_NO_BUS_WRITES");
-  if (features_.has(Feature::player)) return own.environment.perform(transfer, bytes).error;
-  own.referee.checker().bus_write(align_down(transfer.address, bytes), transfer.data, transfer.strobe, cycle());
-  return false;
+  if (!features_.has(Feature::player)) {
+    own.judge.take(event::BusWrite{cycle(), align_down(address, bytes), lane.data, static_cast<u8>(lane.strobe)});
+    return false;
+  }
+  Transfer transfer{.address = address, .write = true};
+  transfer.lanes[0] = lane;
+  return own.environment.perform(transfer, {bytes}).error;
 }
 
 void Session::wait(bool fetch) { running().environment.wait(fetch); }

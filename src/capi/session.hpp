@@ -2,11 +2,11 @@
 // we do not run. Calls that are out of order throw InputError, and change nothing.
 #pragma once
 
-#include "capi/unknowns.hpp"
+#include "check/judge/judge.hpp"
+#include "coverage/functional/sampler.hpp"
 #include "jobs/queue.hpp"
 #include "search/strategy.hpp"
 #include "sim/environment/environment.hpp"
-#include "sim/referee.hpp"
 
 namespace rvscout {
 
@@ -29,15 +29,15 @@ class Session {
   [[nodiscard]] const Profile& profile() const { return target_.profile; }
 
   Verdict start();
-  Verdict retire(Retirement retirement, Retirement unknown);
-  Verdict set_lines(u32 lines);
+  Verdict retire(Rvfi values, const Rvfi& unknown);
+  Verdict set_lines(LineSet lines);
   Verdict fail(const std::string& title);
   Verdict tick();
   Verdict finish();
   [[nodiscard]] std::string failure();
 
   // Returns whether the bus fails it.
-  bool write(const Transfer& transfer, unsigned bytes);
+  bool write(u64 address, unsigned bytes, Lane lane);
   void wait(bool fetch);
   [[nodiscard]] Environment& player();
   [[nodiscard]] bool reset_due();
@@ -52,8 +52,10 @@ class Session {
   // What can be made only when the fields and the points are known.
   struct Parts {
     explicit Parts(Session& session);
-    Referee referee;
-    Environment environment;
+    Sampler sampler;
+    Judge judge;
+    Host host;
+    Environment environment{host};
     Tally tally;
     std::unique_ptr<Strategy> strategy;
   };
@@ -65,7 +67,7 @@ class Session {
   void take_up(Program program, std::optional<Draft> draft);
   [[nodiscard]] Verdict verdict();
   // Counted as our own testbench does, from 1.
-  [[nodiscard]] u64 cycle() { return parts().referee.outcome().cycles + 1; }
+  [[nodiscard]] u64 cycle() { return parts().judge.cycles() + 1; }
   [[nodiscard]] std::string untested() const;
 
   Features features_;
@@ -83,9 +85,9 @@ class Session {
   std::optional<Draft> draft_;
   std::vector<Segment> segments_;
   HitSet own_hits_;  // since the last packet ended
-  u32 lines_ = 0;
+  LineSet lines_ = 0;
   bool was_reset_ = false;
-  std::optional<Field> unknown_field_;
+  Retirement retirement_;
 
   u64 programs_ = 0;
   u64 failures_ = 0;

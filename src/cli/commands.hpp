@@ -4,7 +4,7 @@
 #include <set>
 
 #include "arch/program/formats.hpp"
-#include "run/loop/campaign.hpp"
+#include "run/loop/options.hpp"
 #include "run/store/folder.hpp"
 #include "status.hpp"
 
@@ -12,7 +12,7 @@ namespace rvscout {
 
 struct SimulateArguments {
   TargetName target{"demo"};
-  Campaign::Options campaign{.jobs = processor_count()};
+  RunOptions run{.jobs = processor_count()};
   std::string out;
   bool overwrite = false;
   std::vector<std::string> fail_under;

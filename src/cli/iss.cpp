@@ -5,7 +5,7 @@
 #include "base/error.hpp"
 #include "base/stamp.hpp"
 #include "check/checker/describe.hpp"
-#include "check/trace/check_trace.hpp"
+#include "check/trace/play.hpp"
 #include "check/trace/spike.hpp"
 #include "check/trace/writer.hpp"
 #include "design/target/target.hpp"
@@ -30,7 +30,7 @@ struct IssArguments {
 Profile choose_profile(const IssArguments& arguments, const Program& program) {
   if (!arguments.target.empty()) return load_target(arguments.target).profile;
   CoreOptions options;
-  options.isa = arguments.isa.empty() ? widest_isa(program.xlen) : Isa::parse(arguments.isa);
+  options.isa = arguments.isa.empty() ? Isa::widest(program.xlen) : Isa::parse(arguments.isa);
   options.machine_mode = options.user_mode = options.isa.has(Ext::zicsr);
   options.pmp_entries = options.machine_mode ? 16 : 0;
   options.misaligned = Misaligned::whole;
@@ -84,21 +84,25 @@ int report(const Failure& failure) {
   return kFindings;
 }
 
-int check_file(const std::string& path, const Profile& profile, const Program& program) {
+int check_file(const std::string& path, const Profile& profile, const Program& program, u64 instruction_limit) {
   const std::unique_ptr<TraceReader> reader = open_trace(path);
-  Checker checker(profile, checked_fields(reader->traits()));
-  const TraceVerdict verdict = check_trace(checker, program, *reader);
+  Judge judge(profile);
+  const Visibility visibility = visibility_of(*reader);
+  const bool is_traced = visibility.is_traced();
+  judge.start(program, visibility, {.instructions = instruction_limit});
+  const auto [verdict, boot_rom] = play_trace(*reader, judge);
   fmt::print("{} ({})\n", path, reader->traits().name());
   const auto note = [](u64 count, std::string_view noun, std::string_view what) {
     if (count != 0) fmt::print("   {} {}\n", counted(count, noun), what);
   };
   note(reader->traits().preamble, "line", "before the trace skipped");
-  note(verdict.boot_rom, "instruction", "of Spike's boot ROM skipped");
-  note(verdict.unrecorded, "instruction", "left out by the format");
-  note(checker.unchecked().csr_reads + checker.unchecked().custom_results, "value",
+  note(boot_rom, "instruction", "of Spike's boot ROM skipped");
+  note(is_traced ? verdict.executed - verdict.compared : 0, "instruction", "left out by the format");
+  note(verdict.unchecked.csr_reads + verdict.unchecked.custom_results, "value",
        "taken from the trace, as the model cannot predict it");
   if (verdict.failure) return report(*verdict.failure);
-  fmt::print("Passed: the trace agrees with the model on {}\n", counted(verdict.compared, "instruction"));
+  fmt::print("Passed: the trace agrees with the model on {}\n",
+             counted(verdict.compared, is_traced ? "instruction" : "store"));
   return kClean;
 }
 
@@ -122,7 +126,7 @@ int iss_command(const IssArguments& arguments) {
   }
   profile.reset_address = program.entry;
   if (arguments.reference == "spike" && check_with_spike(arguments, profile, program) != kClean) return kFindings;
-  if (!arguments.check.empty()) return check_file(arguments.check, profile, program);
+  if (!arguments.check.empty()) return check_file(arguments.check, profile, program, arguments.instruction_limit);
   return run_program(arguments, profile, program);
 }
 

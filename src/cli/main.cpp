@@ -8,6 +8,7 @@
 #include "commands.hpp"
 #include "options.hpp"
 #include "run/study/study.hpp"
+#include "search/strategy.hpp"
 
 namespace rvscout {
 namespace {
@@ -36,7 +37,7 @@ void add_time(CLI::App& app, const std::string& name, Field& seconds, const std:
 }
 
 void add_simulate_options(CLI::App& app, SimulateArguments& arguments) {
-  Campaign::Options& options = arguments.campaign;
+  RunOptions& options = arguments.run;
   Budget& budget = options.budget;
   add_number(app, "--programs", budget.programs, "Stop after this many programs", whole_number(1));
   add_number(app, "--cycles", budget.cycles, "Stop after this many cycles", whole_number(1));
@@ -136,7 +137,7 @@ class CommandLine {
   void add_check(CLI::App& app) {
     app.add_option("target", check_.target.name, kTargetHelp)->required();
     app.add_option("program", programs_, "ELF files, or folders of them such as a suite")->required();
-    add_number(app, "--max-instructions", check_.campaign.simulator.instruction_limit, "A longer program has hung",
+    add_number(app, "--max-instructions", check_.run.simulator.instruction_limit, "A longer program has hung",
                whole_number(1))
         ->capture_default_str();
     add_simulate_options(app, check_);

@@ -21,9 +21,9 @@ void for_each_fixed(RunArguments& arguments, const auto& visit) {
   visit("--whole-programs", search.whole_programs);
   visit("--program-cycles", search.program_cycles);
   visit("--from", arguments.from);
-  visit("--baseline", arguments.campaign.baselines);
-  visit("--exact-counts", arguments.campaign.simulator.exact_counts);
-  visit("--spike", arguments.campaign.simulator.against_spike);
+  visit("--baseline", arguments.run.baselines);
+  visit("--exact-counts", arguments.run.simulator.exact_counts);
+  visit("--spike", arguments.run.simulator.against_spike);
   visit("--simulator", arguments.target.simulator);
   visit("--save-programs", arguments.save_programs);
 }
@@ -39,12 +39,12 @@ void for_each_limit(Budget& budget, const auto& visit) {
 void for_each_free(RunArguments& arguments, const auto& visit) {
   visit("target", arguments.target.name);
   visit("--source-dir", arguments.target.source_dir);
-  visit("--launcher", arguments.campaign.cluster.launcher);
-  visit("--batch", arguments.campaign.cluster.batch);
-  visit("--no-diagnosis", arguments.campaign.simulator.diagnoses);
+  visit("--launcher", arguments.run.cluster.launcher);
+  visit("--batch", arguments.run.cluster.batch);
+  visit("--no-diagnosis", arguments.run.simulator.diagnoses);
   visit("--fail-under", arguments.fail_under);
   visit("--checkpoint-every", arguments.checkpoint_seconds);
-  visit("--jobs", arguments.campaign.jobs);
+  visit("--jobs", arguments.run.jobs);
 }
 
 // So that they mean the same from any folder.
@@ -54,7 +54,7 @@ void settle_paths(RunArguments& arguments) {
   };
   settle(arguments.from);
   settle(arguments.save_programs);
-  std::ranges::for_each(arguments.campaign.baselines, settle);
+  std::ranges::for_each(arguments.run.baselines, settle);
   if (fs::is_regular_file(arguments.target.simulator)) settle(arguments.target.simulator);
 }
 
@@ -71,7 +71,7 @@ std::string remember_options(RunArguments arguments) {
   const auto remember = [&](const char* name, const auto& field) { values[name] = to_bytes(field); };
   settle_paths(arguments);
   for_each_fixed(arguments, remember);
-  for_each_limit(arguments.campaign.budget, remember);
+  for_each_limit(arguments.run.budget, remember);
   for_each_free(arguments, remember);
   if (!arguments.given.contains("--jobs")) values.erase("--jobs");  // the default follows the machine
   return to_bytes(values);
@@ -93,7 +93,7 @@ void recall_options(const std::string& remembered, RunArguments& arguments) {
                      had.empty() ? "no such option" : fmt::format("`{}`", had));
   });
   // A new budget replaces all of the old one.
-  if (arguments.campaign.budget.is_open()) for_each_limit(arguments.campaign.budget, recall);
+  if (arguments.run.budget.is_open()) for_each_limit(arguments.run.budget, recall);
   for_each_free(arguments, recall);
 }
 

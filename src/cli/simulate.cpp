@@ -11,6 +11,7 @@
 #include "report/console/console.hpp"
 #include "report/files.hpp"
 #include "report/junit/junit.hpp"
+#include "run/store/checkpointer.hpp"
 #include "signals.hpp"
 
 namespace rvscout {
@@ -28,9 +29,9 @@ class Session {
   Session(const SimulateArguments& arguments, const Target& target, RunFolder& folder, std::vector<std::string> inputs)
       : folder_(folder),
         floors_(parse_floors(arguments.fail_under)),
-        campaign(target, in_folder(arguments.campaign, std::move(inputs))) {
-    check_floors(floors_, campaign.tally());
-    if (const std::string& notice = campaign.simulator().notice; !notice.empty()) fmt::print(stderr, "{}\n", notice);
+        loop(target, in_folder(arguments.run, std::move(inputs))) {
+    check_floors(floors_, results.tally);
+    if (const std::string& notice = results.simulator.notice; !notice.empty()) fmt::print(stderr, "{}\n", notice);
   }
 
   void start() {
@@ -40,12 +41,12 @@ class Session {
 
   // The files come before any word, as the terminal may be gone.
   int finish(const Search* search) {
-    write_run_files(campaign, search);
+    write_run_files(results, search);
     progress.erase();
-    const std::string shortfalls = describe_shortfalls(floors_, campaign.tally());
-    fmt::print("{}{}", closing_summary(campaign, search != nullptr), shortfalls);
-    if (!campaign.findings().empty()) return kFindings;
-    if (!campaign.is_complete()) return kCutShort;
+    const std::string shortfalls = describe_shortfalls(floors_, results.tally);
+    fmt::print("{}{}", closing_summary(results, search != nullptr), shortfalls);
+    if (!results.findings.empty()) return kFindings;
+    if (!results.is_complete) return kCutShort;
     return shortfalls.empty() ? kClean : kFindings;
   }
 
@@ -56,7 +57,7 @@ class Session {
   }
 
  private:
-  [[nodiscard]] Campaign::Options in_folder(Campaign::Options options, std::vector<std::string> inputs) const {
+  [[nodiscard]] RunOptions in_folder(RunOptions options, std::vector<std::string> inputs) const {
     inputs.insert(inputs.end(), options.baselines.begin(), options.baselines.end());
     if (!folder_.resumes()) folder_.protect(inputs);
     options.folder = options.simulator.folder = &folder_;
@@ -69,63 +70,41 @@ class Session {
   std::vector<Floor> floors_;
 
  public:
-  Campaign campaign;
-  ProgressLine progress{campaign};
+  RunLoop loop;
+  const Results& results = loop.results();
+  ProgressLine progress{results};
 };
 
 std::string resume_command(const fs::path& run) { return "rvscout run --resume --out " + shell_word(run); }
 
-void write_witnesses(Campaign& campaign) {
-  OutputFolder& folder = campaign.folder();
-  folder.remove(folder.path() / Witnesses::kFolder);
-  for (const Witnesses::Kept& kept : campaign.witnesses().programs) {
-    folder.write_result(folder.path() / kept.path,
-                        to_elf(campaign.loader().load(*kept.job), campaign.target().profile.isa));
+void write_kept_programs(RunLoop& loop) {
+  const Results& results = loop.results();
+  OutputFolder& folder = results.folder();
+  folder.remove(folder.path() / KeptPrograms::kFolder);
+  for (const KeptListing::File& file : results.kept.listing().files) {
+    folder.write_result(folder.path() / file.path, to_elf(loop.loader().load(*file.job), results.target.profile.isa));
   }
 }
 
-// Searches, with checkpoints at the start, at intervals and at the end. Then writes the results.
-int search(Session& session, const RunArguments& arguments, std::optional<ProgramFolder>& saved) {
-  Campaign& campaign = session.campaign;
-  const Totals& totals = campaign.totals();
-  double due = 0;
-  u64 work_saved = 0;
-  u64 model_due = 0;
-  const auto checkpoint = [&](bool is_last) {
-    Snapshot snapshot = campaign.snapshot();
-    // Only `--from` reads the model, which is a third of what is written and changes ever more slowly.
-    if (is_last || totals.programs >= model_due) {
-      model_due = totals.programs + totals.programs / 8;
-    } else {
-      snapshot.stored.model.clear();
-    }
-    snapshot.checkpoint.options = remember_options(arguments);
-    write_store(campaign.folder().path(), snapshot);
-    work_saved = campaign.work_done();
-    // A young run has little to save, and gains most from it.
-    due = totals.seconds + std::min(arguments.checkpoint_seconds, std::max(1., totals.seconds / 2));
+// Searches, and then writes the results.
+int search(Session& session, Searcher& searcher, const RunArguments& arguments, std::optional<ProgramFolder>& saved) {
+  RunLoop& loop = session.loop;
+  const Results& results = session.results;
+  const Totals& totals = results.totals;
+  const auto save_program = [&](const Job& job, const Outcome& /*outcome*/) {
+    if (saved)
+      saved->write(totals.programs - 1, loop.loader().load(job), results.target.profile.set(), FileFormat::elf);
   };
-  bool stopped = false;
-  campaign.on_pause([&] {
-    stopped = !session.goes_on() || campaign.is_overdue();
-    if (stopped || (totals.seconds >= due && campaign.work_done() != work_saved)) checkpoint(stopped);
-    return !stopped;
-  });
-  checkpoint(false);
-  campaign.search([&](const Job& job, const Outcome&) {
-    if (!saved) return;
-    saved->write(totals.programs - 1, campaign.loader().load(job), campaign.target().profile.set(), FileFormat::elf);
-  });
-  campaign.on_pause({});
-  if (!stopped) checkpoint(true);
-  write_witnesses(campaign);
+  Checkpointer(loop, searcher, remember_options(arguments), arguments.checkpoint_seconds)
+      .run([&] { return session.goes_on(); }, save_program);
+  write_kept_programs(loop);
   const int status = session.finish(&arguments.search);
-  const std::string resume = resume_command(campaign.folder().path());
-  if (campaign.has_stalled()) {
+  const std::string resume = resume_command(results.folder().path());
+  if (loop.timekeeper().has_stalled()) {
     fmt::print("The time ran out during program {}, which {}. To give it longer: {} --time TIME\n", totals.programs + 1,
                totals.programs == 0 ? "was the first" : "had taken far longer than any other and may never end",
                resume);
-  } else if (!campaign.is_complete()) {
+  } else if (!results.is_complete) {
     fmt::print("Stopped early. To go on: {}\n", resume);
   }
   return status;
@@ -166,9 +145,9 @@ int run_command(RunArguments arguments) {
     refuse_to_resume(folder.path(), fmt::format("the target `{}` is not as the run had it", target.named.name));
   }
   Session session(arguments, target, folder, inputs);
-  Campaign& campaign = session.campaign;
-  if (const u64 wanted = u64{arguments.campaign.jobs} * arguments.campaign.cluster.batch;
-      wanted > arguments.search.window && arguments.campaign.jobs != processor_count()) {
+  Searcher searcher(session.loop, arguments.search);
+  if (const u64 wanted = u64{arguments.run.jobs} * arguments.run.cluster.batch;
+      wanted > arguments.search.window && arguments.run.jobs != processor_count()) {
     fmt::print(stderr, "Only {} programs run at a time. To keep every job busy, pass --window {}.\n",
                arguments.search.window, 3 * wanted);
   }
@@ -182,18 +161,18 @@ int run_command(RunArguments arguments) {
   }
   if (checkpoint) {
     folder.set_aside_unlisted();
-    campaign.restore(arguments.search, std::move(*checkpoint));
+    searcher.restore(std::move(*checkpoint));
     fmt::print(stderr, "Resuming {} after {}\n", folder.path().string(),
-               counted(campaign.totals().programs, "program"));
+               counted(session.results.totals.programs, "program"));
   } else {
-    campaign.start(arguments.search, earlier ? &*earlier : nullptr);
+    if (earlier) searcher.start_from(*earlier);
     earlier.reset();
     if (saved) saved->clear();
     if (arguments.resume) fmt::print(stderr, "Starting a run, as {} holds none\n", folder.path().string());
   }
   session.start();
   try {
-    return search(session, arguments, saved);
+    return search(session, searcher, arguments, saved);
   } catch (const std::runtime_error& error) {
     if (dynamic_cast<const InputError*>(&error) != nullptr || !fs::exists(folder.path() / kStoreFile)) throw;
     throw ToolError("{}\nThe run is safe up to its last checkpoint. To go on: {}", error.what(),
@@ -204,23 +183,23 @@ int run_command(RunArguments arguments) {
 int check_command(SimulateArguments arguments, const std::vector<std::string>& programs) {
   exit_on_stop_signals();
   const std::vector<std::string> paths = programs_to_check(programs, arguments.out);
-  arguments.campaign.simulator.cycle_limit = arguments.campaign.budget.cycles.value_or(~u64{0});
+  arguments.run.simulator.cycle_limit = arguments.run.budget.cycles.value_or(~u64{0});
   RunFolder folder = open_folder(arguments, {.overwrite = arguments.overwrite, .checks = true});
   const Target target = load_target(arguments.target);
   Session session(arguments, target, folder, paths);
-  Campaign& campaign = session.campaign;
+  RunLoop& loop = session.loop;
   const std::vector<Job> jobs(paths.begin(), paths.end());
   // A bad file is refused before any time is spent, or any earlier result is lost.
-  for (const Job& job : jobs) campaign.loader().load(job);
+  for (const Job& job : jobs) loop.loader().load(job);
   session.start();
-  campaign.on_pause([&] { return session.goes_on(); });
-  std::vector<Verdict> verdicts;
-  campaign.check(jobs, [&](const Job& job, const Outcome& outcome) {
+  loop.timekeeper().on_pause([&] { return session.goes_on(); });
+  std::vector<JunitCase> verdicts;
+  loop.check(jobs, [&](const Job& job, const Outcome& outcome) {
     session.progress.erase();
     fmt::print("{} {}{}\n", outcome.failure ? "FAIL" : "pass", std::get<std::string>(job),
                outcome.failure ? ": " + outcome.failure->title : "");
     std::fflush(stdout);
-    verdicts.push_back({campaign.totals().seconds, outcome.failure});
+    verdicts.push_back({session.results.totals.seconds, outcome.failure});
   });
   folder.write_result(folder.path() / RunFolder::kJunitFile, to_junit(target.name, paths, verdicts));
   const int status = session.finish(nullptr);

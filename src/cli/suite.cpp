@@ -4,6 +4,9 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "run/findings/finding_folder.hpp"
+#include "run/loop/results.hpp"
+#include "run/store/store.hpp"
+#include "run/suite/suite.hpp"
 #include "sim/external/program_files.hpp"
 
 namespace rvscout {
@@ -16,17 +19,20 @@ int suite_command(const SuiteArguments& arguments) {
   OutputFolder output(out);
   ProgramFolder folder(output, arguments.overwrite, /*with_findings=*/true);
   const fs::path workplace = target.commands ? output.vacant(out / "simulator") : fs::path();
-  Campaign campaign(target, {.jobs = arguments.jobs, .simulator = {.folder = &output, .dir = workplace}});
+  const auto simulator = Simulator::make(target, {.folder = &output, .dir = workplace});
+  const Tally tally = empty_tally(target, *simulator);
+  JobLoader loader(target);
   const bool terminal = isatty(STDERR_FILENO) != 0;
-  const Suite suite = campaign.distil(stored, [&](std::size_t done, std::size_t all) {
-    if (terminal) fmt::print(stderr, "\rCutting programs down: {}%\033[K", 100 * done / all);
-  });
+  const Suite suite =
+      distil(stored.jobs(loader), target, tally, *simulator, arguments.jobs, [&](std::size_t done, std::size_t all) {
+        if (terminal) fmt::print(stderr, "\rCutting programs down: {}%\033[K", 100 * done / all);
+      });
   if (terminal) fmt::print(stderr, "\r\033[K");
   // The copies of programs in there would count as part of the suite.
   if (target.commands) forget_programs(output, workplace);
   folder.clear();
   for (std::size_t i = 0; i < suite.jobs.size(); ++i) {
-    folder.write(i, campaign.loader().load(suite.jobs[i]), target.profile.set(), FileFormat::elf);
+    folder.write(i, loader.load(suite.jobs[i]), target.profile.set(), FileFormat::elf);
   }
   u64 findings = 0;
   for (const fs::path& finding : entries_of(run / Triage::kFolder)) {

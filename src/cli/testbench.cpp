@@ -3,9 +3,9 @@
 
 #include "base/error.hpp"
 #include "base/output_folder.hpp"
+#include "check/judge/judge.hpp"
 #include "jobs/queue.hpp"
 #include "options.hpp"
-#include "sim/referee.hpp"
 #include "sim/simulator.hpp"
 
 namespace rvscout {

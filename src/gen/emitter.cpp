@@ -80,9 +80,10 @@ void Emitter::place_bytes(std::span<const u8> code) {
 const Step& Emitter::step() {
   const Step& done = hart.step();
   ++program.schedule.steps;
-  const u32 rd = 1U << done.rd;
-  known = done.unknown == 0 ? known | rd : known & ~rd;
-  history_ = history_ << 8 | done.rd;
+  for (const RegisterWrite& write : done.writes) {
+    known = write.unknown == 0 ? known | 1U << write.index : known & ~(1U << write.index);
+  }
+  history_ = history_ << 8 | done.rd().index;
   return done;
 }
 

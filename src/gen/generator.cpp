@@ -63,7 +63,7 @@ PinnedInstruction Generator::last_run(const Item& item, u64 steps_before) const 
   const Op* op = step.instruction.op;
   if (b.emitter.program.schedule.steps == steps_before || op != &b.op_of(item) || !item.is(op->cls)) return {};
   if ((!can_pin(*op) && op->cls != Class::csr) || (b.loop && op->action != Action::compute)) return {};
-  return {step.bits, step.rs1_value, step.rs2_value, step.loaded};
+  return {step.bits, step.rs1_value, step.rs2_value, step.loaded()};
 }
 
 const Program& Generator::bind(const Draft& draft) try {

@@ -38,7 +38,7 @@ void serialize(Archive& archive, Failure& failure) {
 template <class Archive>
 void serialize(Archive& archive, Unchecked& unchecked) {
   archive(unchecked.custom_results, unchecked.csr_reads, unchecked.waived, unchecked.without_spike,
-          unchecked.unrecorded);
+          unchecked.impossible_hits, unchecked.unrecorded);
 }
 template <class Archive>
 void serialize(Archive& archive, Outcome& outcome) {

@@ -51,10 +51,10 @@ std::vector<std::string> banned_names(const Target& target) {
   return names;
 }
 
-Facts facts_of(const Campaign& campaign, bool generated) {
-  const Target& target = campaign.target();
+Facts facts_of(const Results& results, bool generated) {
+  const Target& target = results.target;
   Facts facts;
-  for (const std::string& port : campaign.simulator().idle_inputs) facts.add_idle_input(port);
+  for (const std::string& port : results.simulator.idle_inputs) facts.add_idle_input(port);
   for (const auto& [wire, value] : target.ports.ties) {
     facts.inputs[wire.port] = {"Input " + wire.port, fmt::format("The target ties {} to {:#x}", wire.port, value)};
   }
@@ -69,6 +69,11 @@ Facts facts_of(const Campaign& campaign, bool generated) {
   }
   if (generated) {
     for (const std::string& name : banned_names(target)) add_ban(facts, name, target.profile.set());
+    for (const Point& point : results.tally.points()) {
+      if (!point.needs_directed_program) continue;
+      facts.bins[point.name] = {"Not generated",
+                                "The generator does not make this on such a core. A directed program can"};
+    }
   }
   return facts;
 }

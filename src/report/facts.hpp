@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coverage/holes/reasons.hpp"
-#include "run/loop/campaign.hpp"
+#include "run/loop/results.hpp"
 
 namespace rvscout {
 
@@ -10,6 +10,6 @@ namespace rvscout {
 std::vector<std::string> banned_names(const Target& target);
 
 // Bans count only if the programs were `generated`.
-Facts facts_of(const Campaign& campaign, bool generated);
+Facts facts_of(const Results& results, bool generated);
 
 }  // namespace rvscout

@@ -27,47 +27,48 @@ Json exclusions(const Tally& tally) {
   return all;
 }
 
-Json waivers(const Campaign& campaign) {
+Json waivers(const Results& results) {
   Json all = Json::array();
-  for (const Waiver& waiver : campaign.target().profile.waivers) {
+  for (const Waiver& waiver : results.target.profile.waivers) {
     all.push_back({{"name", waiver.name},
                    {"reason", waiver.reason},
                    {"generated", !waiver.steers()},
-                   {"count", campaign.unchecked().waived[all.size()]}});
+                   {"count", results.unchecked.waived[all.size()]}});
   }
   return all;
 }
 
-std::string summary(const Campaign& campaign, const Search* search) {
-  const Totals& totals = campaign.totals();
-  const Tally& tally = campaign.tally();
-  Json json{{"format", 1}, {"target", campaign.target().name}, {"simulator", campaign.simulator().name}};
+std::string summary(const Results& results, const Search* search) {
+  const Totals& totals = results.totals;
+  const Tally& tally = results.tally;
+  Json json{{"format", 1}, {"target", results.target.name}, {"simulator", results.simulator.name}};
   if (search != nullptr)
     json.update({{"strategy", search->strategy},
                  {"seed", search->seed},
                  {"window", search->window},
-                 {"late_points", campaign.late_points()},
-                 {"ran_dry", campaign.has_run_dry()}});
-  json.update(
-      {{"complete", campaign.is_complete()},
-       {"traced", campaign.is_traced()},
-       {"programs", totals.programs},
-       {"cycles", totals.cycles},
-       {"instructions", totals.instructions},
-       {"seconds", totals.seconds},
-       {"resumed_at_cycle", campaign.resumed_at_cycle()},
-       {"baseline_points", tally.baseline()},
-       {"covered_digest", tally.digest()},
-       {"exclusions", exclusions(tally)},
-       {"waivers", waivers(campaign)},
-       {"coverage", {{"code", to_json(tally.code())}}},
-       {"unchecked",
-        {{"custom_results", campaign.unchecked().custom_results}, {"csr_reads", campaign.unchecked().csr_reads}}},
-       {"untested_extensions", campaign.target().profile.isa.untested},
-       {"idle_inputs", campaign.simulator().idle_inputs},
-       {"findings", Json::array()}});
+                 {"late_points", results.late_points()},
+                 {"ran_dry", results.has_run_dry()}});
+  json.update({{"complete", results.is_complete},
+               {"traced", results.is_traced()},
+               {"programs", totals.programs},
+               {"cycles", totals.cycles},
+               {"instructions", totals.instructions},
+               {"seconds", totals.seconds},
+               {"resumed_at_cycle", results.resumed_at_cycle},
+               {"baseline_points", tally.baseline()},
+               {"covered_digest", tally.digest()},
+               {"exclusions", exclusions(tally)},
+               {"waivers", waivers(results)},
+               {"coverage", {{"code", to_json(tally.code())}}},
+               {"unchecked",
+                {{"custom_results", results.unchecked.custom_results},
+                 {"csr_reads", results.unchecked.csr_reads},
+                 {"impossible_hits", results.unchecked.impossible_hits}}},
+               {"untested_extensions", results.target.profile.isa.untested},
+               {"idle_inputs", results.simulator.idle_inputs},
+               {"findings", Json::array()}});
   for (const auto& [kind, ratio] : tally.by_kind()) json["coverage"][kind] = to_json(ratio);
-  for (const Finding& finding : campaign.findings()) {
+  for (const Finding& finding : results.findings) {
     json["findings"].push_back({{"dir", finding.dir.string()},
                                 {"kind", finding.failure.kind_name()},
                                 {"title", finding.failure.title},
@@ -79,9 +80,9 @@ std::string summary(const Campaign& campaign, const Search* search) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-std::string curve(const Campaign& campaign) {
-  std::vector<Totals> rows = campaign.curve();
-  if (rows.empty() || rows.back().programs != campaign.totals().programs) rows.push_back(campaign.totals());
+std::string curve(const Results& results) {
+  std::vector<Totals> rows = results.curve;
+  if (rows.empty() || rows.back().programs != results.totals.programs) rows.push_back(results.totals);
   std::string text = "programs,cycles,seconds,code,functional\n";
   for (const Totals& row : rows) {
     text += fmt::format("{},{},{:.3f},{},{}\n", row.programs, row.cycles, row.seconds, row.code, row.functional);
@@ -117,18 +118,18 @@ void write_lcov(OutputFolder& folder, const Tally& tally, const fs::path& root) 
 
 }  // namespace
 
-void write_run_files(const Campaign& campaign, const Search* search) {
-  OutputFolder& folder = campaign.folder();
+void write_run_files(const Results& results, const Search* search) {
+  OutputFolder& folder = results.folder();
   const fs::path& out = folder.path();
-  const Review review(campaign, search != nullptr);
-  const std::string summary_text = summary(campaign, search);
-  const std::string curve_text = curve(campaign);
+  const Review review(results, search != nullptr);
+  const std::string summary_text = summary(results, search);
+  const std::string curve_text = curve(results);
   folder.write_result(out / "curve.csv", curve_text);
   folder.write_result(out / "holes.txt", holes(review));
-  folder.write_result(out / "coverage.dat", to_verilator_file(campaign.tally()));
-  write_lcov(folder, campaign.tally(), campaign.simulator().root);
+  folder.write_result(out / "coverage.dat", to_verilator_file(results.tally));
+  write_lcov(folder, results.tally, results.simulator.root);
   folder.write_result(out / "summary.json", summary_text);
-  write_page(campaign, search != nullptr, review, summary_text, curve_text);
+  write_page(results, search != nullptr, review, summary_text, curve_text);
 }
 
 }  // namespace rvscout

@@ -43,9 +43,9 @@ std::vector<ShownPoint> shown_points(const Tally& tally) {
 
 }  // namespace
 
-Review::Review(const Campaign& campaign, bool searched) : inventory(shown_points(campaign.tally())) {
-  read_sources(inventory, campaign.simulator().root);
-  holes = group_holes(inventory, facts_of(campaign, searched));
+Review::Review(const Results& results, bool searched) : inventory(shown_points(results.tally)) {
+  read_sources(inventory, results.simulator.root);
+  holes = group_holes(inventory, facts_of(results, searched));
 }
 
 std::vector<std::string> Limits::lines() const {
@@ -62,25 +62,28 @@ std::vector<std::string> Limits::lines() const {
   return all;
 }
 
-Limits limits_of(const Campaign& campaign, bool searched) {
-  Limits limits{campaign.target().profile.isa.untested, campaign.simulator().idle_inputs,
-                campaign.unchecked().custom_results, campaign.unchecked().csr_reads};
-  if (const std::vector<std::string> bans = banned_names(campaign.target()); searched && !bans.empty()) {
+Limits limits_of(const Results& results, bool searched) {
+  Limits limits{results.target.profile.isa.untested, results.simulator.idle_inputs, results.unchecked.custom_results,
+                results.unchecked.csr_reads};
+  if (const std::vector<std::string> bans = banned_names(results.target); searched && !bans.empty()) {
     limits.others.push_back(fmt::format("banned by the target: {}", fmt::join(bans, ", ")));
   }
-  if (const auto& commands = campaign.target().commands; commands && !commands->play_schedules()) {
+  if (const auto& commands = results.target.commands; commands && !commands->play_schedules()) {
     limits.others.emplace_back("interrupts, bus errors and resets, as the simulator's commands take no schedule");
   }
-  if (const u64 count = campaign.unchecked().without_spike) {
+  if (const u64 count = results.unchecked.without_spike) {
     limits.others.push_back(counted(count, "instruction") + " that Spike could not follow, and only our model checked");
   }
-  if (const u64 count = campaign.unchecked().unrecorded) {
+  if (const u64 count = results.unchecked.unrecorded) {
     limits.others.push_back(counted(count, "instruction") + " that the trace's format leaves out");
   }
-  if (campaign.tally().code().total == 0) limits.others.emplace_back("no code coverage was measured");
+  if (const u64 count = results.unchecked.impossible_hits) {
+    limits.others.push_back(counted(count, "hit") + " on bins that the target's [core] section rules out");
+  }
+  if (results.tally.code().total == 0) limits.others.emplace_back("no code coverage was measured");
   std::vector<std::string_view> absent;
   for (std::size_t i = 0; i < kFieldCount; ++i) {
-    if (!campaign.simulator().fields.has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
+    if (!results.simulator.fields.has(static_cast<Field>(i))) absent.push_back(kFieldNames.at(i));
   }
   if (absent.size() == kFieldCount) {
     limits.others.emplace_back("with no trace, only bus writes and the programs' own signatures were compared");

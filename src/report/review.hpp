@@ -2,13 +2,13 @@
 #pragma once
 
 #include "coverage/holes/holes.hpp"
-#include "run/loop/campaign.hpp"
+#include "run/loop/results.hpp"
 
 namespace rvscout {
 
 struct Review {
-  // The campaign must outlive this. Bans explain holes only if it `searched`.
-  Review(const Campaign& campaign, bool searched);
+  // The results must outlive this. Bans explain holes only if it `searched`.
+  Review(const Results& results, bool searched);
 
   Inventory inventory;
   std::vector<HoleGroup> holes;
@@ -25,6 +25,6 @@ struct Limits {
   // Each is a phrase in lower case.
   [[nodiscard]] std::vector<std::string> lines() const;
 };
-Limits limits_of(const Campaign& campaign, bool searched);
+Limits limits_of(const Results& results, bool searched);
 
 }  // namespace rvscout

@@ -71,10 +71,7 @@ std::unique_ptr<Simulator> Simulator::join(const Target& target, const Options& 
 
 Outcome Simulator::run(const Program& program, bool by_packet) {
   Outcome outcome = simulate(program, by_packet);
-  if (outcome.failure && outcome.failure->kind == Failure::Kind::hang && outcome.cycles >= options_.cycle_limit) {
-    return {.cycles = outcome.cycles, .cut_short = true};
-  }
-  if (!options_.against_spike || outcome.failure) return outcome;
+  if (!options_.against_spike || outcome.failure || outcome.cut_short) return outcome;
   SpikeVerdict verdict = check_against_spike(target_.profile, program, options_.instruction_limit);
   outcome.unchecked.without_spike = verdict.instructions - std::min(verdict.instructions, verdict.compared);
   outcome.failure = std::move(verdict.failure);

@@ -19,7 +19,7 @@ static void choose_start(VerilatedContext& context) {
   if (file == nullptr) return;
   std::uint64_t seed = 0;
   unsigned random = 0;
-  if (std::fscanf(file, "stimulus 1 seed %" SCNx64 " %x", &seed, &random) == 2 && random != 0) {
+  if (std::fscanf(file, "stimulus 2 seed %" SCNx64 " %x", &seed, &random) == 2 && random != 0) {
     context.randReset(2);
     context.randSeed(static_cast<int>(1 + seed % 0x7fffffff));
   }

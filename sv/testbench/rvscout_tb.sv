@@ -16,7 +16,7 @@ module rvscout_tb (
   rvscout_environment env ();
   rvscout_trace trace ();
 
-  // The core, its buses, and the tasks reset_buses, drive_buses, sample_buses, open_trace and sample_trace.
+  // The core, the variables that its buses drive, and the tasks open_trace and sample_trace.
   `include "rvscout_wiring.svh"
 
   // Inputs change 40 units after a rising edge, which leaves room for delays in the RTL. Outputs are
@@ -45,7 +45,7 @@ module rvscout_tb (
   // Reset starts inactive, so that an asynchronous reset sees an edge.
   task power_on;
     watch_core(0);
-    reset_buses;
+    env.reset_buses;
     #40 reset = 1;
     repeat (2) begin
       fall;
@@ -60,7 +60,7 @@ module rvscout_tb (
 
   task start_program;
     env.start(env.cycle + RESET_CYCLES);
-    reset_buses;
+    env.reset_buses;
     lines = 0;
     reset = 1;
     repeat (RESET_CYCLES) begin
@@ -73,10 +73,10 @@ module rvscout_tb (
 
   task step;
     env.tick;
-    lines = 64'(env.lines);
-    drive_buses;
+    lines = env.lines;
+    env.drive_buses;
     fall;
-    sample_buses;
+    env.sample_buses;
     sample_trace;
     rise;
     trace.check_progress(HANG_CYCLES, TRACED);

@@ -54,7 +54,7 @@ module rvscout_trace;
     ended = 1;
   endtask
 
-  task interrupt_lines(input logic [31:0] lines);
+  task interrupt_lines(input logic [63:0] lines);
     $fwrite(file, "irq %0d %0h\n", env.cycle, lines);
   endtask
 

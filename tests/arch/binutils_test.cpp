@@ -62,7 +62,7 @@ TEST_P(ByXlen, AssemblesOurTextToOurBits) {
 
 TEST_P(ByXlen, LlvmAgreesOnTheNewerExtensionsToo) {
   if (!on_path("llvm-mc-19")) GTEST_SKIP() << "llvm-mc-19 is not installed";
-  expect_same_bits(fmt::format("rv{}i{}", GetParam(), all_extensions),
+  expect_same_bits(fmt::format("rv{}i{}", GetParam(), modelled_extensions),
                    {"llvm-mc-19", fmt::format("-triple=riscv{}", GetParam()),
                     "-mattr=+m,+a,+c,+zicond,+zcb,+zba,+zbb,+zbc,+zbs", "-filetype=obj", "-o", "a.o", "a.S"});
 }

@@ -67,7 +67,7 @@ void expect_formats_agree(const Profile& profile, const Constraints& constraints
 }
 
 TEST(ProgramFiles, HoldTheSameBytesInEveryFormat) {
-  for (const std::string& isa : Words{"rv32i", "rv32ec_zicsr", "rv64i" + all_extensions}) {
+  for (const std::string& isa : Words{"rv32i", "rv32ec_zicsr", "rv64i" + modelled_extensions}) {
     expect_formats_agree(Profile::portable(Isa::parse(isa)), portable_constraints(1500));
   }
   const Target demo = load_target("demo");

@@ -97,7 +97,7 @@ TEST(Hart, WhatWasOpenBeforeAnNmiIsOpenAfterIt) {
   Machine m(options);
   m.run("li a0, 0x800; csrw mstatus, a0");  // a mode that the core lacks
   m.hart.take_interrupt(kNmiLine);
-  EXPECT_EQ(m.run("mret; csrr a0, mstatus").unknown, mstatus::kMpp);
+  EXPECT_EQ(m.run("mret; csrr a0, mstatus").rd().unknown, mstatus::kMpp);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TEST(IsaString, NamesWhatIsWrong) {
 
 TEST(InstructionTable, OverlapsOnlyWhereOneOpIsASpecialCaseOfAnother) {
   for (const std::string base : {"rv32i", "rv64i"}) {
-    const InstructionSet set(Isa::parse(base + all_extensions));
+    const InstructionSet set(Isa::parse(base + modelled_extensions));
     for (const Op& a : set.ops()) {
       for (const Op& b : set.ops()) {
         if (a.id == b.id || ((a.match ^ b.match) & a.mask & b.mask) != 0) continue;
@@ -36,7 +36,7 @@ TEST(InstructionTable, OverlapsOnlyWhereOneOpIsASpecialCaseOfAnother) {
 TEST(InstructionTable, EncodesAndAssemblesWhatItDecodes) {
   Rng rng(1);
   for (const std::string base : {"rv32i", "rv32e", "rv64i"}) {
-    const InstructionSet set(Isa::parse(base + all_extensions));
+    const InstructionSet set(Isa::parse(base + modelled_extensions));
     int checked = 0;
     for (int i = 0; i < 8000; ++i) {
       const Op& op = rng.pick(set.ops());

@@ -66,7 +66,7 @@ TEST(Qemu, AgreesOnEveryInstruction) {
 TEST(Qemu, AgreesOnZicondAndZcb) {
   if (qemu_version() < 9) GTEST_SKIP() << "this needs QEMU 9 or later";
   for (const std::string base : {"rv32i", "rv64i"})
-    expect_agreement_on_every_op(base + all_extensions, ",zicond=on,zcb=on");
+    expect_agreement_on_every_op(base + modelled_extensions, ",zicond=on,zcb=on");
 }
 
 // QEMU leaves a stale `mtval` after `mret` in user mode, where the specification asks for zero or
@@ -95,13 +95,14 @@ Profile qemu_profile(const std::string& isa, bool illegal) {
 
 TEST(Qemu, AgreesOnTrapsUserModeAndPmp) {
   if (qemu_version() < 9) GTEST_SKIP() << "this needs QEMU 9 or later, for its PMP";
-  const std::string cpu = ",zicond=on,zcb=on,f=off,d=off,zfa=off,h=off,s=off,zicbom=off,zicboz=off,zawrs=off,sstc=off";
+  const std::string cpu =
+      ",zicond=on,zcb=on,f=off,d=off,zfa=off,h=off,s=off,zicbom=off,zicboz=off,zawrs=off,sstc=off";
   for (const std::string base : {"rv32i", "rv64i"}) {
     for (const bool illegal : {false, true}) {
       Constraints constraints = portable_constraints(4 * kLength);
       // A random write to mstatus could make QEMU's user mode 32 bits wide.
       if (base == "rv64i") constraints.weights[index_of(Class::csr)] = 0;
-      const Seen seen = expect_agreement(qemu_profile(base + all_extensions, illegal), constraints, cpu, 12);
+      const Seen seen = expect_agreement(qemu_profile(base + modelled_extensions, illegal), constraints, cpu, 12);
       for (const Cause cause : {Cause::fetch_fault, Cause::load_fault, Cause::store_fault,
                                 illegal ? Cause::illegal_instruction : Cause::breakpoint}) {
         EXPECT_TRUE(seen.traps.contains({cause, Mode::user}) && seen.traps.contains({cause, Mode::machine}))

@@ -23,6 +23,9 @@ struct Report {
 };
 using Meddler = std::function<void(Report&)>;
 
+u8 bytes_read(const Step& step) { return step.accesses.front().reads() ? step.accesses.front().done : 0; }
+u8 bytes_written(const Step& step) { return step.accesses.back().writes() ? step.accesses.back().done : 0; }
+
 Fields fields_of(const Step& step, u64 order) {
   const Instruction& instruction = step.instruction;
   return {order,
@@ -36,13 +39,13 @@ Fields fields_of(const Step& step, u64 order) {
           step.rs1_value,
           instruction.rs2,
           step.rs2_value,
-          step.rd,
-          step.rd_value,
-          step.address,
-          step.read,
-          step.written,
-          step.loaded,
-          step.stored};
+          step.rd().index,
+          step.rd().value,
+          step.accesses.front().address,
+          bytes_read(step),
+          bytes_written(step),
+          step.loaded(),
+          step.accesses.back().data};
 }
 
 // A testbench with its own memory, which plays no schedule.
@@ -72,9 +75,10 @@ class Bench {
       const Step& step = report.step;
       report.values = fields_of(step, order);
       if (meddle) meddle(report);
-      if (step.written != 0 && report.on_bus && (features_ & RVSCOUT_NO_BUS_WRITES) == 0) {
-        const unsigned lane = step.address % 4;
-        rvscout_write(session, step.address, 4, step.stored << 8 * lane, step.written << lane);
+      if (const MemoryAccess& store = step.accesses.back();
+          store.writes() && report.on_bus && (features_ & RVSCOUT_NO_BUS_WRITES) == 0) {
+        const unsigned lane = store.address % 4;
+        rvscout_write(session, store.address, 4, store.data << 8 * lane, store.done << lane);
       }
       rvscout_retire(session, report.values.data(), report.unknown.data());
       verdict = rvscout_tick(session);
@@ -148,7 +152,7 @@ TEST(CApi, ProgramsNeedOnlyWhatTheTestbenchPlays) {
 TEST(CApi, AWrongResultFailsAndAResetDoesNotUndoThat) {
   Bench bench;
   const auto wrong_then_reset = [&](Report& report) {
-    if (report.step.rd == 0) return;
+    if (report.step.writes.empty()) return;
     ++report.values[RVSCOUT_RD_WDATA];
     EXPECT_EQ(rvscout_retire(bench.session, report.values.data(), nullptr), RVSCOUT_FAILED);
     EXPECT_EQ(rvscout_start(bench.session), RVSCOUT_FAILED);
@@ -205,7 +209,7 @@ TEST(CApi, AnUnknownBitFailsInEveryField) {
   for (int field = 0; field < RVSCOUT_FIELDS; ++field) {
     rvscout_load(bench.session, program.c_str());
     EXPECT_EQ(bench.run([&](Report& report) { report.unknown.at(field) = 1; }), RVSCOUT_FAILED);
-    EXPECT_THAT(bench.failure(), StartsWith("mismatch: X or Z in " + names[field] + "\n"));
+    EXPECT_THAT(bench.failure(), StartsWith("mismatch: " + names[field] + " is unknown\n"));
   }
 }
 
@@ -217,10 +221,10 @@ TEST(CApi, BitsThatRvfiLeavesFreeMayBeUnknown) {
     const auto beyond = [](u8 bytes) { return ~low_mask(8 * std::popcount(bytes)); };
     report.unknown[RVSCOUT_MODE] = 3;
     if (step.instruction.rs2 == 0) report.unknown[RVSCOUT_RS2_RDATA] = ~u64{0};
-    if (step.rd == 0) report.unknown[RVSCOUT_RD_WDATA] = ~u64{0};
-    if (step.read == 0 && step.written == 0) report.unknown[RVSCOUT_MEM_ADDR] = ~u64{0};
-    report.unknown[RVSCOUT_MEM_RDATA] = beyond(step.read);
-    report.unknown[RVSCOUT_MEM_WDATA] = beyond(step.written);
+    if (step.writes.empty()) report.unknown[RVSCOUT_RD_WDATA] = ~u64{0};
+    if (bytes_read(step) == 0 && bytes_written(step) == 0) report.unknown[RVSCOUT_MEM_ADDR] = ~u64{0};
+    report.unknown[RVSCOUT_MEM_RDATA] = beyond(bytes_read(step));
+    report.unknown[RVSCOUT_MEM_WDATA] = beyond(bytes_written(step));
   };
   for (int i = 0; i < 5; ++i) EXPECT_EQ(bench.run_next(blur), RVSCOUT_PASSED) << bench.failure();
   EXPECT_THAT(bench.summary(), HasSubstr("rvfi_mode"));

@@ -25,7 +25,7 @@ TEST(FunctionalBins, AreCompleteCrossesOfWhatTheCoreHas) {
   EXPECT_EQ(count_in(bare, "operands slli "), 7 * 4);
   EXPECT_EQ(count_in(bare, "branch "), 6 * 4 + 2 * 2);
   EXPECT_EQ(count_in(bare, "hazard read-rs2 "), 3 * 6 * 4);
-  for (const char* absent : {"trap", "interrupt", "csr", "pmp", "placement", "operands ecall"})
+  for (const char* absent : {"trap", "interrupt", "csr", "pmp", "placement", "operands mret"})
     EXPECT_EQ(count_in(bare, absent), 0) << absent;
 
   options.isa = Isa::parse("rv32i_zicsr");
@@ -34,6 +34,30 @@ TEST(FunctionalBins, AreCompleteCrossesOfWhatTheCoreHas) {
   EXPECT_EQ(count_in(bins_of(options), "pmp "), (3 * 6 * 2 + 1) * 3 * 2);
   options.pmp_grain = 8;
   EXPECT_EQ(count_in(bins_of(options), "pmp na4"), 0);
+}
+
+TEST(FunctionalBins, ThatTheGeneratorNeverAimsAtStayInTheTotal) {
+  const Scratch scratch;
+  const std::string target = scratch.write("a.toml", "extends = 'demo'\ncsr.mscratch.use = 'none'");
+  const Ran all(scratch, {"run", "demo", "--programs", "1"});
+  const Ran ran(scratch, {"run", target, "--programs", "1"});
+  EXPECT_EQ(ran.summary["coverage"]["functional"]["total"], all.summary["coverage"]["functional"]["total"]);
+  EXPECT_THAT(scratch.read("out/holes.txt"), HasSubstr("\ncsr mscratch csrrs\n"));
+  EXPECT_THAT(scratch.read("out/report.json"), HasSubstr("A directed program can"));
+
+  ASSERT_EQ(Ran(scratch, {"check", target, scratch.link("a", "csrr a0, mscratch")}).status, 0);
+  EXPECT_THAT(covered_points(scratch), testing::Contains("csr mscratch csrrs"));
+}
+
+TEST(FunctionalBins, AHitOnOneThatWasRuledOutIsNotLost) {
+  std::vector<Point> points;
+  const Cross<2> cross("a", {2, 2}, points,
+                       [](const auto& place) { return BinRule{place[0] == place[1] ? "same" : ""}; });
+  HitSet hits(points.size());
+  EXPECT_TRUE(cross.hit(hits, 1, 1));
+  EXPECT_FALSE(cross.hit(hits, 0, 1));
+  EXPECT_FALSE(cross.hit(hits, 0, 3)) << "it is beyond its axis, and not in the next row";
+  EXPECT_EQ(hits.count(), 1);
 }
 
 TEST(FunctionalCoverage, CreditsWhatAProgramDidAndNoMore) {
@@ -47,10 +71,11 @@ TEST(FunctionalCoverage, CreditsWhatAProgramDidAndNoMore) {
     1:)")});
   ASSERT_EQ(ran.status, 0) << ran.output;
   const std::string holes = "\n" + scratch.read("out/holes.txt");
+  const Words covered = covered_points(scratch);
   for (const std::string hit :
        {"operands div rs1=min rs2=-1", "hazard read-rs2 distance=1 load then mul", "alignment lh offset=2",
         "trap load_misaligned machine load", "csr mtvec csrrw", "pmp no-entry machine read allowed"}) {
-    EXPECT_THAT(holes, Not(HasSubstr("\n" + hit + "\n")));
+    EXPECT_EQ(std::ranges::count(covered, hit), 1) << hit;
   }
   for (const std::string missed :
        {"operands div rs1=-1 rs2=min", "hazard read-rs1 distance=1 load then mul", "alignment lh offset=0",

@@ -64,7 +64,7 @@ TEST(Generator, EveryProgramEndsOnAnyLegalSubset) {
       run(profile, generator.bind(draft), [&](const Step& step) {
         ASSERT_TRUE(profile.machine_mode || !step.trap);
         ASSERT_TRUE(constraints.memory[0].contains(step.pc));
-        ASSERT_TRUE((step.read | step.written) == 0 || constraints.memory[0].contains(step.address));
+        ASSERT_TRUE(step.accesses.back().done == 0 || constraints.memory[0].contains(step.accesses.back().address));
       });
     }
   }
@@ -136,12 +136,13 @@ TEST(Generator, KeepsToTheUsersConstraints) {
     run(target.profile, generator.bind(draft), [&](const Step& step) {
       const Instruction& instruction = step.instruction;
       if (++index == 2) {
-        ASSERT_EQ(step.rd_value, 0x1234);
+        ASSERT_EQ(step.rd().value, 0x1234);
       }
       if (index <= 2 || instruction.op == nullptr) return;
       ++counts[instruction.op->name];
       ASSERT_EQ((bit(instruction.rd) | bit(instruction.rs1) | bit(instruction.rs2)) & (bit(3) | bit(4)), 0);
-      ASSERT_TRUE(step.written == 0 || target.constraints.memory[1].contains(step.address));
+      ASSERT_TRUE(!step.accesses.back().writes() ||
+                  target.constraints.memory[1].contains(step.accesses.back().address));
       ASSERT_TRUE(step.trap != Cause::load_misaligned && step.trap != Cause::store_misaligned);
     });
   }

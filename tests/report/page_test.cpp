@@ -21,7 +21,11 @@ struct MadeUp {
 
   [[nodiscard]] std::string page(const std::string& name = "core") const {
     std::vector<ShownPoint> shown;
-    for (const Point& point : points) shown.push_back(shown_point(point, counts[shown.size()]));
+    for (const Point& point : points) {
+      const u64 count = counts[shown.size()];
+      shown.push_back(
+          {point.kind, point.name, point.group, point.module, point.file, point.line, {}, count != 0, true, count});
+    }
     Inventory inventory(shown);
     inventory.sources = sources;
     auto summary = nlohmann::json::parse(R"({"simulator": "Other", "programs": 1, "cycles": 9, "instructions": 3,
@@ -29,7 +33,7 @@ struct MadeUp {
       "first_cycle": 0}], "coverage": {"code": {"covered": 0, "total": 0}, "functional": {"covered": 0, "total": 0}}})");
     summary["target"] = summary["findings"][0]["title"] = name;
     const std::string curve = "programs,cycles,seconds,code,functional\n1,9,1,0,0\n";
-    return to_page({{name, to_text(report_data("none", summary, curve, inventory, group_holes(inventory, {})))}});
+    return to_page({{name, to_text(report_data("none", summary, curve, inventory, group_holes(inventory, {}), {}))}});
   }
 
   std::vector<Point> points;

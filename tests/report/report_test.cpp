@@ -68,7 +68,7 @@ TEST(Report, ShowsWhatTheSummarySaysAndIsMadeAgainFromItsDataAlone) {
   const Browsed both(scratch, scratch.read("new/both.html"), "all");
   expect_summary(both, ran.summary);
   EXPECT_THAT(both.text, testing::AllOf(HasSubstr("Coverage of 2 runs"), HasSubstr("a runplanted")));
-  EXPECT_THAT(both.texts(R"(class="line series1")"), SizeIs(2));
+  EXPECT_THAT(both.texts(R"(class="line series1")"), SizeIs(4));
 }
 
 TEST(Report, APastedWaiverLeavesOutItsHoles) {

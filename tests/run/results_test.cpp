@@ -1,40 +1,39 @@
 // What a run says of itself: its witnesses, its insights, and whether its coverage is enough.
-#include "run/loop/campaign.hpp"
+#include "run/loop/searcher.hpp"
 #include "run/store/folder.hpp"
 #include "support/run.hpp"
 
 namespace rvscout {
 namespace {
 
-TEST(Witnesses, EachCoveredPointHasAFileThatHitsIt) {
+TEST(KeptPrograms, EachCoveredPointHasAFileThatHitsIt) {
   const Scratch scratch;
   ASSERT_EQ(Ran(scratch, {"run", "--programs", "30"}).status, 0);
   const Target target = load_target("demo");
-  Campaign run(target, {.budget = {.programs = 30}});
-  run.start({"scout"}, nullptr);
-  run.search([](const Job&, const Outcome&) {});
-  const Witnesses witnesses = run.witnesses();
+  RunLoop loop(target, {.budget = {.programs = 30}});
+  Searcher(loop, {"scout"}).run();
+  const Tally& tally = loop.results().tally;
+  const KeptListing kept = loop.results().kept.listing();
   std::vector<Job> files;
-  for (const Witnesses::Kept& kept : witnesses.programs) files.emplace_back(scratch / ("out/" + kept.path));
+  for (const KeptListing::File& file : kept.files) files.emplace_back(scratch / ("out/" + file.path));
   std::vector<HitSet> hits;
-  Campaign(target, {}).check(files, [&](const Job&, const Outcome& outcome) {
+  RunLoop(target, {}).check(files, [&](const Job&, const Outcome& outcome) {
     hits.push_back(outcome.packets.at(0).hits);
   });
-  for (std::size_t point = 0; point < run.tally().points().size(); ++point) {
-    const u32 witness = witnesses.of_point[point];
-    ASSERT_EQ(witness != Witnesses::kNone, run.tally().covered(point) && run.tally().counted(point));
-    ASSERT_TRUE(witness == Witnesses::kNone || hits.at(witness).has(point)) << run.tally().points()[point].name;
+  for (std::size_t point = 0; point < tally.points().size(); ++point) {
+    const u32 file = kept.first_to_hit[point];
+    ASSERT_EQ(file != KeptListing::kNone, tally.covered(point) && tally.counted(point));
+    ASSERT_TRUE(file == KeptListing::kNone || hits.at(file).has(point)) << tally.points()[point].name;
   }
 }
 
 TEST(Insights, ShowPredictionsOnlyWhereThereAreSome) {
   const Target target = load_target("demo");
   const auto last_span = [&](const char* strategy, u64 programs) {
-    Campaign campaign(target, {.budget = {.programs = programs}});
-    campaign.start({strategy}, nullptr);
-    campaign.search([](const Job&, const Outcome&) {});
-    EXPECT_EQ(campaign.insights().back().cycles, campaign.totals().cycles);
-    return campaign.insights().back();
+    RunLoop loop(target, {.budget = {.programs = programs}});
+    Searcher(loop, {strategy}).run();
+    EXPECT_EQ(loop.results().insights.spans().back().cycles, loop.results().totals.cycles);
+    return loop.results().insights.spans().back();
   };
   EXPECT_TRUE(last_span("swarm", 3).accuracy.empty());
   const Accuracy cycles = last_span("scout", 132).accuracy.at("cycles of a sample");

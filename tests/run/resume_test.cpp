@@ -3,7 +3,7 @@
 
 #include <regex>
 
-#include "run/loop/campaign.hpp"
+#include "run/loop/searcher.hpp"
 #include "support/planted.hpp"
 #include "support/run.hpp"
 
@@ -136,30 +136,30 @@ TEST(Resume, GoesOnInTheMiddleOfShrinking) {
   const Target target = load_target(plant(scratch, {"TrapsAreCounted"}));
   const Search search{"swarm"};
   OutputFolder folder(scratch / "out");
-  const Campaign::Options options{.folder = &folder, .budget = {.programs = 500, .until_finding = true}};
-  const auto ignore = [](const Job&, const Outcome&) {};
-  const auto tries = [](const Campaign& campaign) { return campaign.work_done() - campaign.totals().programs; };
-  Campaign whole(target, options);
-  whole.start(search, nullptr);
-  whole.search(ignore);
+  const RunOptions options{.folder = &folder, .budget = {.programs = 500, .until_finding = true}};
+  const auto tries = [](const RunLoop& loop) { return loop.work_done() - loop.results().totals.programs; };
+  const auto finding = [](const RunLoop& loop) { return loop.results().findings.at(0); };
+  RunLoop whole(target, options);
+  Searcher(whole, search).run();
 
   constexpr u64 kTries = 5;
-  Campaign stopped(target, options);
-  stopped.start(search, nullptr);
-  stopped.on_pause([&] {
-    if (tries(stopped) == kTries) write_store(folder.path(), stopped.snapshot());
+  RunLoop stopped(target, options);
+  Searcher first_half(stopped, search);
+  stopped.timekeeper().on_pause([&] {
+    if (tries(stopped) == kTries) write_store(folder.path(), first_half.snapshot());
     return tries(stopped) < kTries;
   });
-  stopped.search(ignore);
-  EXPECT_GT(stopped.findings().at(0).instructions, whole.findings().at(0).instructions);
+  first_half.run();
+  EXPECT_GT(finding(stopped).instructions, finding(whole).instructions);
 
-  Campaign resumed(target, options);
-  resumed.restore(search, read_checkpoint(folder.path()));
+  RunLoop resumed(target, options);
+  Searcher second_half(resumed, search);
+  second_half.restore(read_checkpoint(folder.path()));
   EXPECT_FALSE(fs::exists(scratch / "out/findings/1"));
-  resumed.search(ignore);
-  EXPECT_TRUE(resumed.findings().at(0).job == whole.findings().at(0).job);
+  second_half.run();
+  EXPECT_TRUE(finding(resumed).job == finding(whole).job);
   EXPECT_EQ(tries(resumed), tries(whole) - kTries);
-  EXPECT_GT(whole.totals().cycles, resumed.resumed_at_cycle());
+  EXPECT_GT(whole.results().totals.cycles, resumed.results().resumed_at_cycle);
 }
 
 TEST(Resume, RefusesWhatWouldBeAnotherRun) {

@@ -1,7 +1,7 @@
 #include <numeric>
 #include <pugixml.hpp>
 
-#include "run/study/results.hpp"
+#include "run/study/series.hpp"
 #include "support/run.hpp"
 
 namespace rvscout {

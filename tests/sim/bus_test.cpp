@@ -1,5 +1,6 @@
 // Each bus model against RTL that speaks its protocol. `rvscout init` does the wiring. The built-in
 // targets add OBI, valid/ready, and classic Wishbone with bursts.
+#include "base/text.hpp"
 #include "design/target/target.hpp"
 #include "support/run.hpp"
 
@@ -38,6 +39,7 @@ TEST_P(Bridged, CarriesStallsAndErrorsAndReportsABrokenRule) {
   for (const char* hit :
        {"trap load_fault machine load\n", "trap store_fault machine store\n", "toggle bridged.error_q"}) {
     EXPECT_THAT(scratch.read("out/holes.txt"), Not(HasSubstr(hit)));
+    EXPECT_THAT(covered_points(scratch), testing::Contains(HasSubstr(trimmed(hit)))) << "it must exist";
   }
   if (GetParam().broken_rule.empty()) return;
   scratch.write("bridged.toml", replaced(target, "[ports]", "[ports]\ntie.bug_i = 1"));

@@ -1,5 +1,6 @@
 // The built-in targets, with and without their traces.
 #include "arch/program/elf.hpp"
+#include "base/text.hpp"
 #include "design/target/target.hpp"
 #include "support/run.hpp"
 
@@ -17,6 +18,7 @@ TEST_P(BuiltIn, RaisesNoFalseAlarm) {
   if (!load_target(GetParam()).profile.debug) return;
   for (const char* hit : {"halt request machine alu\n", "halt step machine load\n", "halt trigger machine alu_imm\n"}) {
     EXPECT_THAT(scratch.read("out/holes.txt"), Not(HasSubstr(hit)));
+    EXPECT_THAT(covered_points(scratch), testing::Contains(HasSubstr(trimmed(hit)))) << "it must exist";
   }
 }
 

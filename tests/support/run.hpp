@@ -12,6 +12,7 @@ struct Ran : Completed {
     arguments.insert(arguments.end(), {"--out", out, "--overwrite"});
     static_cast<Completed&>(*this) = scratch.rvscout(arguments);
     if (status <= 1) summary = nlohmann::json::parse(scratch.read(out + "/summary.json"));
+    EXPECT_EQ(summary.value("/unchecked/impossible_hits"_json_pointer, 0), 0) << "a rule in bins.cpp is wrong";
   }
 
   // Each finding as "kind: title".
@@ -25,5 +26,9 @@ struct Ran : Completed {
 
   nlohmann::json summary = nlohmann::json::object();
 };
+
+// The names of the points that a run covered. That a name is not among its holes does not show that there is such a
+// point.
+Words covered_points(const Scratch& scratch, const std::string& out = "out");
 
 }  // namespace rvscout

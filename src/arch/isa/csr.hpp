@@ -114,6 +114,11 @@ enum class Cause : u8 {
   machine_ecall = 11,
 };
 
+// One more than the highest code that the specification leaves room for below the custom ones.
+constexpr std::size_t kCauseCount = 24;
+
+constexpr Cause ecall_cause(Mode from) { return static_cast<Cause>(index_of(Cause::user_ecall) + index_of(from)); }
+
 // As the enumerator is spelt.
 std::string_view cause_name(Cause cause);
 
@@ -121,10 +126,23 @@ std::string_view cause_name(Cause cause);
 constexpr unsigned kSoftwareInterrupt = 3;
 constexpr unsigned kTimerInterrupt = 7;
 constexpr unsigned kExternalInterrupt = 11;
-// These two borrow numbers that `mip` does not use.
+// These two are not in `mip`. The specification leaves its bit 0 unused, and we model none above 31.
 constexpr unsigned kHaltLine = 0;
-constexpr unsigned kNmiLine = 1;
-constexpr u32 kUnmaskableLines = 1U << kHaltLine | 1U << kNmiLine;
+constexpr unsigned kNmiLine = 32;
+constexpr unsigned kLineCount = 33;
+
+// Bit n stands for line n.
+using LineSet = u64;
+constexpr LineSet kUnmaskableLines = bit(kHaltLine) | bit(kNmiLine);
+
+// Version 1 of schedules and of traces, and the C interface, give the NMI this number.
+constexpr unsigned kNmiLineOfVersion1 = 1;
+constexpr LineSet lines_from_version1(u32 lines) {
+  return (lines & ~bit(kNmiLineOfVersion1)) | (has_bit(lines, kNmiLineOfVersion1) ? bit(kNmiLine) : 0);
+}
+constexpr u32 lines_to_version1(LineSet lines) {
+  return lines | (has_bit(lines, kNmiLine) ? bit(kNmiLineOfVersion1) : 0);
+}
 
 // "halt", "nmi", "software", "timer", "external", or "local16" and up.
 std::string interrupt_name(unsigned line);

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include "arch/isa/table.hpp"
+#include "arch/extensions/table.hpp"
 
 namespace rvscout {
 namespace {
 
 Op fitted(Op op, const Isa& isa) {
-  op.function = isa.xlen == 32 ? op.rv32 : op.rv64;
+  static_cast<Behaviour&>(op) = isa.xlen == 32 ? op.rv32 : op.rv64;
   if (op.shift_amount && isa.xlen == 32) {
     op.reserved_bits |= op.imm.insert(32);
     op.imm.narrow(31);
@@ -28,7 +28,8 @@ Op fitted(Op op, const Isa& isa) {
 InstructionSet::InstructionSet(const Isa& isa, const std::vector<Op>& custom) : isa_(isa) {
   for (const std::vector<Op>* source : {&all_ops(), &custom}) {
     for (const Op& op : *source) {
-      if (!isa.extensions.has_all(op.needs) || (op.only_xlen != 0 && op.only_xlen != isa.xlen)) continue;
+      const bool is_in_isa = isa.extensions.has_all(op.needs) || isa.extensions.has_any(op.also_in);
+      if (!is_in_isa || (op.only_xlen != 0 && op.only_xlen != isa.xlen)) continue;
       ops_.push_back(fitted(op, isa));
       ops_.back().id = ops_.size() - 1;
     }

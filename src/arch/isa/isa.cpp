@@ -1,7 +1,6 @@
 #include "arch/isa/isa.hpp"
 
 #include <algorithm>
-#include <array>
 #include <regex>
 
 #include "base/error.hpp"
@@ -9,33 +8,6 @@
 
 namespace rvscout {
 namespace {
-
-struct Named {
-  std::string_view name;
-  Ext extension;
-  ExtSet implies = {};
-};
-
-// In canonical order.
-constexpr std::array<Named, 17> kExtensions{{
-    {"m", Ext::m, {Ext::zmmul}},
-    {"a", Ext::a, {Ext::zaamo, Ext::zalrsc}},
-    {"c", Ext::c},
-    {"zicntr", Ext::zicntr, {Ext::zicsr}},
-    {"zicond", Ext::zicond},
-    {"zicsr", Ext::zicsr},
-    {"zifencei", Ext::zifencei},
-    {"zihpm", Ext::zihpm, {Ext::zicsr}},
-    {"zmmul", Ext::zmmul},
-    {"zaamo", Ext::zaamo},
-    {"zalrsc", Ext::zalrsc},
-    {"zcb", Ext::zcb, {Ext::c}},
-    {"zba", Ext::zba},
-    {"zbb", Ext::zbb},
-    {"zbc", Ext::zbc},
-    {"zbs", Ext::zbs},
-    {"sdext", Ext::sdext, {Ext::zicsr}},
-}};
 
 // Standard extensions that we recognise but do not model. Any other `z` name is taken for a typo.
 constexpr const char* kUnmodelled =
@@ -49,17 +21,17 @@ void add_extension(Isa& isa, const std::string& name, std::string_view text) {
   if (name == "g") return add_all("m a f d zicsr zifencei");
   if (name == "b") return add_all("zba zbb zbs");
   if (name == "zca") return add_all("c");
-  const auto* found = std::ranges::find(kExtensions, name, &Named::name);
-  if (found != kExtensions.end()) {
-    isa.extensions.add(found->extension);
+  const std::vector<Extension>& modelled = all_extensions();
+  if (const auto found = std::ranges::find(modelled, name, &Extension::name); found != modelled.end()) {
+    isa.extensions.add(found->id);
     isa.extensions.add(found->implies);
   } else if (name == "u") {
     throw InputError("ISA string `{}`: user mode is not an extension; set `user_mode = true` in [core]", text);
   } else if (static const std::regex unmodelled(kUnmodelled); std::regex_match(name, unmodelled)) {
     if (std::ranges::count(isa.untested, name) == 0) isa.untested.push_back(name);
   } else {
-    std::vector<std::string> known(kExtensions.size());
-    std::ranges::transform(kExtensions, known.begin(), [](const Named& e) { return std::string(e.name); });
+    std::vector<std::string> known(modelled.size());
+    std::ranges::transform(modelled, known.begin(), [](const Extension& e) { return std::string(e.name); });
     throw InputError("ISA string `{}`: unknown extension `{}`{}", text, name,
                      name.size() > 1 ? suggestion(name, known) : "");
   }
@@ -100,11 +72,19 @@ Isa Isa::parse(std::string_view text) {
   return isa;
 }
 
+Isa Isa::widest(unsigned xlen) {
+  Isa isa{xlen};
+  for (const Extension& each : all_extensions()) {
+    if (each.id != Ext::sdext) isa.extensions.add(each.id);
+  }
+  return isa;
+}
+
 std::string Isa::name() const {
   std::string text = fmt::format("rv{}{}", xlen, embedded ? 'e' : 'i');
   ExtSet implied;
-  for (const Named& each : kExtensions) {
-    if (!has(each.extension) || implied.has(each.extension)) continue;
+  for (const Extension& each : all_extensions()) {
+    if (!has(each.id) || implied.has(each.id)) continue;
     const bool letter = each.name.size() == 1;
     if (letter) implied.add(each.implies);
     text += fmt::format("{}{}", letter ? "" : "_", each.name);

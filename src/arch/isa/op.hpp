@@ -36,7 +36,8 @@ constexpr auto kClassNames =
                                      "atomic", "branch", "jump", "csr", "fence", "system", "custom"});
 constexpr std::size_t kClassCount = kClassNames.size();
 
-// What the reference model does. `a` is rs1, and `b` is rs2 or the immediate.
+// What kind of thing an op does, for those who plan programs around it or check it. `a` is rs1, and
+// `b` is rs2 or the immediate.
 enum class Action : u8 {
   compute,  // rd = f(a, b)
   auipc,
@@ -60,15 +61,20 @@ enum class Action : u8 {
   custom,  // rd comes from the core
 };
 
-// Values are zero-extended from XLEN.
-using Function = u64 (*)(u64 a, u64 b);
+class Execution;
+
+// What an op does at one XLEN.
+struct Behaviour {
+  void (*execute)(Execution&) = nullptr;
+  // The f(a, b) of its Action, if that has one. Values are zero-extended from XLEN.
+  u64 (*function)(u64 a, u64 b) = nullptr;
+};
 
 struct Meaning {
   Action action = Action::compute;
-  Function rv32 = nullptr;
-  Function rv64 = nullptr;
+  Behaviour rv32;
+  Behaviour rv64;
   u8 bytes = 0;  // the size of a memory access
-  bool sign_extends = false;
 };
 
 // Fixed bits, written as in the specification: "0000000 ..... ..... 000 ..... 0110011".
@@ -82,15 +88,16 @@ struct Encoding {
   [[nodiscard]] bool matches(u32 bits) const { return (bits & mask) == match; }
 };
 
-struct Op : Encoding, Meaning, Format {
+// InstructionSet gives it the Behaviour of its own XLEN.
+struct Op : Encoding, Behaviour, Meaning, Format {
   std::string name;
   Class cls = Class::alu;
   ExtSet needs;
+  ExtSet also_in;    // any one of these has it too
   u8 only_xlen = 0;  // 0 for both
 
   // Set by InstructionSet, for its XLEN and register count.
   u16 id = 0;
-  Function function = nullptr;
   u32 reserved_bits = 0;  // any of these makes the encoding reserved
 
   [[nodiscard]] bool compressed() const { return size == 2; }

@@ -10,6 +10,9 @@ bool is_supported_mpp(u64 status) {
   return mpp == 0 || mpp == mstatus::kMpp;
 }
 
+// Nothing is delegated, so machine mode takes every trap.
+const TrapMode& taker_of(const Trap& /*trap*/) { return trap_mode(Mode::machine); }
+
 }  // namespace
 
 Csrs::Csrs(const Profile& profile) : profile_(&profile), word_(profile.isa.xlen / 8) { reset(); }
@@ -121,26 +124,28 @@ void Csrs::leave_open(u16 number, u64 bits) {
                    stored(number).unknown | (bits & (is_instret(number) ? profile_->isa.mask() : spec->writable))});
 }
 
-u64 Csrs::handler_address(unsigned code, bool interrupt) const {
-  const u64 vector = stored(csr::mtvec).bits;
-  const u64 offset = interrupt && has_bit(vector, 0) ? 4 * code : 0;
-  return (align_down(vector, 4) + offset) & profile_->isa.mask();
+u64 Csrs::handler_address(const Trap& trap) const {
+  const u64 vector = stored(taker_of(trap).xtvec).bits;
+  const bool is_vectored = has_bit(vector, 0);
+  return (align_down(vector, 4) + (trap.is_interrupt && is_vectored ? 4 * trap.code : 0)) & profile_->isa.mask();
 }
 
-u64 Csrs::enter_trap(u64 pc, Mode mode, unsigned code, bool interrupt, u64 tval) {
-  using namespace mstatus;
-  write(csr::mepc, pc);
-  write(csr::mcause, (interrupt ? bit(profile_->isa.xlen - 1) : 0) | code);
-  write(csr::mtval, tval);
-  write(csr::mstatus, ((status_ & kMie) != 0 ? kMpie : 0) | index_of(mode) << kMppShift, kMie | kMpie | kMpp);
-  return handler_address(code, interrupt);
+Mode Csrs::enter_trap(const Trap& trap, u64 pc, Mode from) {
+  const TrapMode& x = taker_of(trap);
+  write(x.xepc, pc);
+  write(x.xcause, (trap.is_interrupt ? bit(profile_->isa.xlen - 1) : 0) | trap.code);
+  write(x.xtval, trap.value);
+  const u64 previous_enable = (status_ & x.xie) != 0 ? x.xpie : 0;
+  write(csr::mstatus, previous_enable | index_of(from) << std::countr_zero(x.xpp), x.xie | x.xpie | x.xpp);
+  return x.mode;
 }
 
-Mode Csrs::leave_trap() {
-  using namespace mstatus;
-  const Mode mode = (status_ & kMpp) != 0 || !profile_->user_mode ? Mode::machine : Mode::user;
-  write(csr::mstatus, ((status_ & kMpie) != 0 ? kMie : 0) | kMpie,
-        kMie | kMpie | kMpp | (mode == Mode::user ? kMprv : 0));
+Mode Csrs::leave_trap(Mode from) {
+  const TrapMode& x = trap_mode(from);
+  const auto previous = static_cast<Mode>((status_ & x.xpp) >> std::countr_zero(x.xpp));
+  const Mode mode = previous == Mode::user && profile_->user_mode ? Mode::user : Mode::machine;
+  const u64 enable = (status_ & x.xpie) != 0 ? x.xie : 0;
+  write(csr::mstatus, enable | x.xpie, x.xie | x.xpie | x.xpp | (mode != Mode::machine ? mstatus::kMprv : 0));
   return mode;
 }
 
@@ -191,6 +196,7 @@ u64 Csrs::read_pmp_address(unsigned entry, u64 stored) const {
 }
 
 void Csrs::rebuild_pmp() {
+  ++pmp_changes_;
   pmp_rules_.clear();
   for (unsigned entry = 0; entry < profile_->pmp_entries; ++entry) {
     const u8 config = pmp_config(entry);

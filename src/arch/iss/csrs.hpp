@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "arch/isa/traps.hpp"
 #include "arch/iss/pmp.hpp"
 #include "arch/profile/profile.hpp"
 
@@ -38,11 +39,12 @@ class Csrs {
   // Leaves these bits for the core to choose.
   void leave_open(u16 number, u64 bits);
 
-  // Updates the trap CSRs. Returns the handler's address.
-  u64 enter_trap(u64 pc, Mode mode, unsigned code, bool interrupt, u64 tval);
-  [[nodiscard]] u64 handler_address(unsigned code, bool interrupt) const;
-  // Updates mstatus for `mret`. Returns the new mode.
-  Mode leave_trap();
+  // Where a trap leads. Without an argument, where an exception does.
+  [[nodiscard]] u64 handler_address(const Trap& trap = {}) const;
+  // Updates the CSRs for a trap at `pc` in mode `from`. Returns the mode that takes it.
+  Mode enter_trap(const Trap& trap, u64 pc, Mode from);
+  // Updates mstatus for the xRET of that mode. Returns the new mode.
+  Mode leave_trap(Mode from);
 
   // Debug mode, which also opens its own CSRs and the trigger's.
   [[nodiscard]] bool halted() const { return halted_; }
@@ -54,12 +56,12 @@ class Csrs {
 
   // Counts one instruction in minstret.
   void retire() { instret_.bits += counting_; }
-  [[nodiscard]] u64 counting() const { return counting_; }
-  void count(u64 instructions) { instret_.bits += instructions; }
 
   [[nodiscard]] u64 status() const { return status_; }
   [[nodiscard]] u8 pmp_config(unsigned entry) const;
   [[nodiscard]] const std::vector<PmpRule>& pmp_rules() const { return pmp_rules_; }
+  // Rises whenever those may have changed.
+  [[nodiscard]] u64 pmp_changes() const { return pmp_changes_; }
 
   // The pmpcfg register that holds an entry, and the entry's place in it.
   [[nodiscard]] u16 pmp_config_number(unsigned entry) const { return csr::pmpcfg0 + (entry - entry % word_) / 4; }
@@ -84,6 +86,7 @@ class Csrs {
   bool stepping_ = false;
   std::optional<u64> trigger_;
   std::vector<PmpRule> pmp_rules_;
+  u64 pmp_changes_ = 0;
 };
 
 }  // namespace rvscout

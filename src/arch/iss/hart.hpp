@@ -1,61 +1,47 @@
-// The reference model: one hart that executes one instruction at a time.
+// The reference model: one hart that executes one instruction at a time. What each instruction does
+// is in arch/extensions/.
 #pragma once
 
 #include <array>
 #include <optional>
 #include <vector>
 
-#include "arch/iss/csrs.hpp"
+#include "arch/iss/decoder.hpp"
 #include "arch/iss/memory.hpp"
+#include "arch/iss/step.hpp"
+#include "arch/iss/translation.hpp"
 
 namespace rvscout {
 
-// Everything that one instruction did. Values are zero-extended from XLEN.
-struct Step {
-  u64 pc = 0;
-  u64 next_pc = 0;
-  Instruction instruction;  // has no op if the fetch faulted or the bits are illegal
-  u64 rs1_value = 0;
-  u64 rs2_value = 0;
-  u64 rd_value = 0;
-  u64 unknown = 0;  // bits of rd_value that only the core can tell
-  u64 address = 0;  // of a load or store, or the target of a taken branch or jump
-  u64 loaded = 0;
-  u64 stored = 0;
-  u32 bits = 0;
-  u8 rd = 0;       // 0 if no register was written
-  u8 read = 0;     // bit n: the byte at address + n was read
-  u8 written = 0;  // likewise. A store that faults may still have written some.
-  bool taken = false;
-  bool fetched = false;
-  std::optional<Cause> trap;
-  Mode mode = Mode::machine;
-  Mode data_mode = Mode::machine;  // as MPRV makes it
-  bool data_checked = false;       // the access got as far as the PMP
-  u8 fetch_rule = 0;               // PmpVerdict::config of the last check of each kind
-  u8 data_rule = 0;
-
-  [[nodiscard]] u16 csr() const { return instruction.imm & 0xfff; }
-  [[nodiscard]] bool writes_csr() const {
-    return instruction.op->action == Action::csr_write || instruction.rs1 != 0 || instruction.imm >> 12 != 0;
-  }
-};
-
 // What a load gives, from memory or from one of the profile's devices.
-u64 read_with_devices(const Profile& profile, Memory& memory, u64 address, unsigned size);
+inline u64 read_with_devices(const Profile& profile, Memory& memory, u64 address, unsigned size) {
+  for (const Device& device : profile.devices) {
+    if (!device.region.contains(address)) continue;
+    const u64 in_both_words = u64{device.value} << 32 | device.value;
+    return std::rotr(in_both_words, 8 * static_cast<int>(address % 4)) & low_mask(8 * size);
+  }
+  return memory.read(address, size);
+}
 
 // The architectural state, apart from memory.
 struct HartState {
   explicit HartState(const Profile& profile) : csrs_(profile) {}
 
  protected:
+  // What the return from an NMI puts back.
+  struct BeforeNmi {
+    Csrs::Value mepc;
+    Csrs::Value mcause;
+    Csrs::Value mstatus;
+  };
+
   Csrs csrs_;
   std::array<u64, 32> regs_{};
   u64 pc_ = 0;
   Mode mode_ = Mode::machine;
   std::optional<u64> reservation_;
-  bool stepped_ = false;                                  // the single step has been made
-  std::optional<std::array<Csrs::Value, 3>> before_nmi_;  // mepc, mcause and mstatus
+  bool stepped_ = false;  // the single step has been made
+  std::optional<BeforeNmi> before_nmi_;
 };
 
 class Hart : public HartState {
@@ -65,6 +51,7 @@ class Hart : public HartState {
 
   // Leaves memory alone. `bus_errors` are the ranges where the bus fails, by kind of access.
   void reset(const std::vector<Region>& bus_errors = {});
+  void restore(const HartState& state);
 
   // Executes the next instruction. The result is valid until the next call.
   const Step& step();
@@ -72,25 +59,15 @@ class Hart : public HartState {
   // The bits in memory, whether or not they may be fetched.
   [[nodiscard]] u32 bits_at(u64 address) {
     const auto word = static_cast<u32>(memory_.read(address, 4));
-    return word & (0xffff | -(word & word >> 1 & 1));
+    return word & low_mask(8 * instruction_size(word));
   }
-  // The instruction at the PC. It is decoded once, however often it is asked for.
-  [[nodiscard, gnu::always_inline]] Instruction upcoming() {
-    const u32 bits = bits_at(pc_);
-    return bits == expected_bits_ ? expected_ : expect(bits);
-  }
+  // The instruction at the PC.
+  [[nodiscard, gnu::always_inline]] Instruction upcoming() { return decoder_.decode(bits_at(pc_)); }
   // Decodes the bits that will most likely run next. A wrong guess costs only time.
-  [[gnu::always_inline]] Instruction expect(u32 bits) {
-    const Instruction instruction = set_.decode(bits);
-    expected_bits_ = bits;
-    expected_ = instruction;
-    return instruction;
-  }
-
-  void restore(const HartState& state);
+  [[gnu::always_inline]] Instruction expect(u32 bits) { return decoder_.decode(bits); }
 
   // The lines that would interrupt now if they were pending, the halt request and the NMI too.
-  [[nodiscard]] u32 enabled_interrupts() const;
+  [[nodiscard]] LineSet enabled_interrupts() const;
   // Where a line leads.
   [[nodiscard]] u64 destination(unsigned line) const;
   void take_interrupt(unsigned line);
@@ -113,36 +90,29 @@ class Hart : public HartState {
   [[nodiscard]] const Step& last() const { return step_; }
 
  private:
+  friend class Execution;
   friend class Lookahead;
 
-  bool fetch();
-  bool fetch_allowed(u64 address);
-  void execute();
-  void jump(u64 target);
-  void access_memory();
-  bool check_data(Access access);
-  bool check_part(u64 address, unsigned size, Access access);
-  [[nodiscard]] bool bus_fails(u64 address, unsigned size, Access access) const;
-  [[nodiscard]] Mode data_mode() const;
-  void access_csr();
-  void execute_system();
-  void return_from_trap();
-  void finish(u64 result);
-  void raise(Cause cause, u64 detail = 0);
+  struct Overwritten {
+    u64 address = 0;
+    unsigned size = 0;
+    u64 value = 0;
+  };
+
+  std::optional<u32> fetch();
+  std::optional<u32> fetch_in_halves();
+  void execute(u32 bits);
+  void raise(Cause cause, u64 value = 0);
+  void return_from_trap(Mode from);
+  [[nodiscard]] Trap trap_of_line(unsigned line) const;
 
   const Profile& profile_;
-  const InstructionSet& set_;
   Memory& memory_;
   u64 mask_;
-  std::vector<Region> bus_errors_;
+  Decoder decoder_;
+  Translation translation_;
   Step step_;
-  Step blank_;
-  u32 expected_bits_ = 0;
-  Instruction expected_ = set_.decode(0);
-
-  // Addresses around the last fetch where fetching is known to succeed, under the same rule.
-  Region fetch_window_;
-  u8 fetch_window_rule_ = 0;
+  std::vector<Overwritten>* journal_ = nullptr;  // if set, it gets what each store replaces
 };
 
 }  // namespace rvscout

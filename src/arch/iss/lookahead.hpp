@@ -8,7 +8,7 @@ namespace rvscout {
 // Runs a copy of the hart on the hart's own memory, and puts that memory back at its end.
 class Lookahead {
  public:
-  explicit Lookahead(const Hart& hart) : hart_(hart) {}
+  explicit Lookahead(const Hart& hart) : hart_(hart) { hart_.journal_ = &overwritten_; }
   Lookahead(const Lookahead&) = delete;
   Lookahead& operator=(const Lookahead&) = delete;
   ~Lookahead() {
@@ -19,24 +19,11 @@ class Lookahead {
 
   [[nodiscard]] const Hart& hart() const { return hart_; }
 
-  const Step& step() {
-    const Instruction next = hart_.upcoming();
-    if (next.op != nullptr && next.op->bytes != 0) {
-      const u64 address = (hart_.reg(next.rs1) + (next.op->is_atomic() ? 0 : next.imm)) & hart_.mask_;
-      overwritten_.push_back({address, next.op->bytes, hart_.memory_.read(address, next.op->bytes)});
-    }
-    return hart_.step();
-  }
+  const Step& step() { return hart_.step(); }
 
  private:
-  struct Bytes {
-    u64 address = 0;
-    unsigned size = 0;
-    u64 value = 0;
-  };
-
   Hart hart_;
-  std::vector<Bytes> overwritten_;
+  std::vector<Hart::Overwritten> overwritten_;
 };
 
 }  // namespace rvscout

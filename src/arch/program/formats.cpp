@@ -15,18 +15,19 @@ namespace {
 // Flat images bridge gaps up to this size.
 constexpr u64 kFlatGap = u64{4} << 20;
 
-// Debian 12's assembler knows no newer extensions than these, so their instructions go as bytes.
+// The assembler knows Zaamo and Zalrsc only together, as A.
 std::string assembler_isa(Isa isa) {
-  const Isa full = std::exchange(isa, {isa.xlen, isa.embedded});
-  for (const Ext each :
-       {Ext::m, Ext::c, Ext::zicsr, Ext::zifencei, Ext::zmmul, Ext::zba, Ext::zbb, Ext::zbc, Ext::zbs}) {
-    if (full.has(each)) isa.extensions.add(each);
+  if (isa.has(Ext::zaamo) || isa.has(Ext::zalrsc)) isa.extensions.add(Ext::a);
+  for (const Extension& each : all_extensions()) {
+    if (!each.assembler_knows) isa.extensions.remove(each.id);
   }
-  if (full.has(Ext::zaamo) || full.has(Ext::zalrsc)) isa.extensions.add(Ext::a);
   return isa.name();
 }
 
-bool assembler_knows(const Op& op) { return !op.needs.has(Ext::zicond) && !op.needs.has(Ext::zcb); }
+bool assembler_knows(const Op& op) {
+  return std::ranges::none_of(all_extensions(),
+                              [&](const Extension& each) { return op.needs.has(each.id) && !each.assembler_knows; });
+}
 
 class Listing {
  public:

@@ -1,14 +1,17 @@
 #include "arch/program/schedule.hpp"
 
+#include <algorithm>
 #include <limits>
 
+#include "arch/isa/csr.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace rvscout {
 namespace {
 
-constexpr unsigned kVersion = 1;
+// The versions differ only in the number of the NMI's line.
+constexpr unsigned kNewestVersion = 2;
 
 template <class T>
 bool read_number(std::string_view word, T& field) {
@@ -40,13 +43,15 @@ bool read_line(const std::vector<std::string_view>& words, Schedule& s) {
              !read_record(words, "reset", s.reset_at)) {
     return false;
   }
-  return cue.line < 32 && s.wake_line < 32;
+  return cue.line < kLineCount && s.wake_line < 32;
 }
 
 }  // namespace
 
 std::string to_text(const Schedule& s) {
-  std::string text = fmt::format("schedule {}\nseed {:#x}\nsteps {}\n", kVersion, s.seed, s.steps);
+  // A testbench that knows only version 1 can still play every program that has no NMI.
+  const bool has_nmi = std::ranges::count(s.cues, kNmiLine, &Cue::line) != 0;
+  std::string text = fmt::format("schedule {}\nseed {:#x}\nsteps {}\n", has_nmi ? kNewestVersion : 1, s.seed, s.steps);
   const auto out = std::back_inserter(text);
   if (s.acknowledge != 0) fmt::format_to(out, "acknowledge {:#x}\n", s.acknowledge);
   if (s.wakes != 0) fmt::format_to(out, "wake {} {} {}\n", s.wake_line, s.wake_after, s.wakes);
@@ -65,14 +70,18 @@ std::string to_text(const Schedule& s) {
 Schedule parse_schedule(std::string_view text, std::string_view source) {
   const auto lines = split(text, "\r\n");
   unsigned version = 0;
-  if (lines.empty() || !read_record(split(lines[0], " \t"), "schedule", version) || version != kVersion) {
-    throw InputError("{}: expected a schedule of version {}", source, kVersion);
+  if (lines.empty() || !read_record(split(lines[0], " \t"), "schedule", version) || version < 1 ||
+      version > kNewestVersion) {
+    throw InputError("{}: expected a schedule of version 1 to {}", source, kNewestVersion);
   }
   Schedule schedule;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     if (!read_line(split(lines[i], " \t"), schedule)) {
       throw InputError("{}: record {} of the schedule is not valid: `{}`", source, i + 1, lines[i].substr(0, 80));
     }
+  }
+  for (Cue& cue : schedule.cues) {
+    if (version == 1 && cue.line == kNmiLineOfVersion1) cue.line = kNmiLine;
   }
   return schedule;
 }

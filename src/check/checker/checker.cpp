@@ -15,10 +15,10 @@ bool is_high_half(u16 number) { return (number & csr::kHighHalf) != 0; }
 
 }  // namespace
 
-Checker::Checker(const Profile& profile, FieldSet fields)
-    : profile_(profile), fields_(fields), hart_(profile, memory_), timing_(profile) {}
+Checker::Checker(const Profile& profile) : profile_(profile), hart_(profile, memory_), timing_(profile) {}
 
-void Checker::begin(const Program& program, u64 cycle) {
+void Checker::begin(const Program& program, FieldSet fields, u64 cycle) {
+  fields_ = fields;
   program_ = &program;
   memory_.clear();
   program.load_into(memory_);
@@ -69,8 +69,9 @@ void Checker::excuse_writes_after_end() {
   if (!stores_.has_bus_write()) return;
   Lookahead future(hart_);
   for (u64 count = 0; count < kStoreLag; ++count) {
-    const Step& step = future.step();
-    if (step.written != 0) stores_.excuse({step.address, step.stored, step.written});
+    for (const MemoryAccess& access : future.step().accesses) {
+      if (access.writes()) stores_.excuse({access.physical, access.data, access.done});
+    }
   }
 }
 
@@ -88,18 +89,27 @@ inline const Step& Checker::step_model() {
 bool Checker::retire(const Retirement& core) {
   if (ended_ || failure_) return false;
   cycle_ = core.cycle;
+  told_ = core.has;
   interruption_.reset();
-  if (core[Field::pc_rdata] != hart_.pc() || hart_.halt_due()) [[unlikely]]
+  const bool has_unknown = core.unknown != nullptr;
+  if (has_unknown && core.unknown->fields.has(Field::pc_rdata)) [[unlikely]] {
+    fail_unknown(kFieldNames.at(index_of(Field::pc_rdata)), cycle_);
+  } else if (core.pc != hart_.pc() || hart_.halt_due()) [[unlikely]] {
     follow_interrupt(core);
+  }
   if (failure_) return false;
   const bool after_trap = retired_ != 0 && hart_.last().trap;
-  const u32 enabled = hart_.enabled_interrupts();
+  const LineSet enabled = hart_.enabled_interrupts();
+  const u64 open = has_unknown ? open_result(core) : 0;
   take_open_values(core);
-  if (retired_ == 0) first_order_ = core[Field::order];
+  if (retired_ == 0) first_order_ = core.order;
   const Step& step = step_model();
+  if (has_unknown) [[unlikely]]
+    require_known(core, step, open);
   compare(core, step);
   // Some cores mark every entry to a handler, and some only interrupts.
-  if (!after_trap && !(interruption_ && interruption_->halt)) expect(core, Field::intr, interruption_ ? 1 : 0);
+  if (!after_trap && !(interruption_ && interruption_->halt))
+    expect(Field::intr, interruption_ ? 1 : 0, core.enters_handler);
   timing_.retire(core.cycle, enabled);
   check_overdue();
   note_effects(step);
@@ -112,8 +122,8 @@ bool Checker::advance(u64 cycle) {
   interruption_.reset();
   const Step& step = step_model();
   // A generated program never lets such a value steer it or reach memory.
-  diverged_ = step.unknown != 0 && program_->schedule.steps == 0;
-  unchecked_.csr_reads += step.unknown != 0 && step.instruction.op->cls == Class::csr ? 1 : 0;
+  diverged_ = step.rd().unknown != 0 && program_->schedule.steps == 0;
+  unchecked_.csr_reads += step.rd().unknown != 0 && step.instruction.op->cls == Class::csr ? 1 : 0;
   if (diverged_) forget_stores();
   note_effects(step);
   return !failure_;
@@ -124,21 +134,18 @@ void Checker::take_open_values(const Retirement& core) {
   const Instruction next = hart_.upcoming();
   if (next.op == nullptr) return;
   overwritten_ = hart_.reg(next.rd);
-  const auto take_register = [&](u8 reg, Field value) {
-    if (!has_bit(known_, reg) && fields_.has(value)) hart_.set_reg(reg, core[value]);
-  };
-  take_register(next.rs1, Field::rs1_rdata);
-  take_register(next.rs2, Field::rs2_rdata);
-  if (core[Field::trap] != 0) return;
+  if (!has_bit(known_, next.rs1) && core.has.has(Field::rs1_rdata)) hart_.set_reg(next.rs1, core.rs1.value);
+  if (!has_bit(known_, next.rs2) && core.has.has(Field::rs2_rdata)) hart_.set_reg(next.rs2, core.rs2.value);
+  if (core.trap != 0) return;
   known_ |= 1U << next.rs1 | 1U << next.rs2;
 
+  const RegisterWrite& result = core.writes.front();
   if (next.op->action == Action::store_conditional) {
-    const bool failed =
-        next.rd != 0 ? core[Field::rd_wdata] != 0 : fields_.has(Field::mem_wmask) && core[Field::mem_wmask] == 0;
-    if (failed) hart_.drop_reservation();
+    const bool stored = !core.has.has(Field::mem_wmask) || core.accesses.back().writes();
+    if (next.rd != 0 ? result.value != 0 : !stored) hart_.drop_reservation();
   }
-  if (next.op->cls == Class::csr && next.rd != 0 && core[Field::rd_addr] == next.rd) {
-    take_csr(next.imm & 0xfff, core[Field::rd_wdata], core.cycle);
+  if (next.op->cls == Class::csr && next.rd != 0 && result.index == next.rd) {
+    take_csr(next.imm & 0xfff, result.value, core.cycle);
   }
 }
 
@@ -154,8 +161,8 @@ void Checker::take_csr(u16 number, u64 value, u64 cycle) {
   }
   if (csrs.read(number).unknown == 0) return;
   ++unchecked_.csr_reads;
-  const bool follows_pins =
-      (value & ~u64{timing_.ever_high()}) == 0 && (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
+  const bool follows_pins = (value & ~(timing_.ever_high() & ~bit(kNmiLine))) == 0 &&
+                            (~value & timing_.always_high() & profile_.interrupt_mask()) == 0;
   csrs.adopt(number, value);
   if (number == csr::mip && !follows_pins) {
     fail(Failure::Kind::mismatch, fmt::format("{} holds an impossible value", csr::name(number)),
@@ -181,78 +188,15 @@ void Checker::check_count(u16 number, u64 value, u64 cycle) {
        cycle);
 }
 
-void Checker::compare(const Retirement& core, const Step& step) {
-  if (step.fetched) expect(core, Field::insn, step.bits);
-  expect(core, Field::order, first_order_ + retired_ - 1);
-  expect(core, Field::mode, index_of(step.mode));
-  const Instruction& instruction = step.instruction;
-  // A wrong base register makes an access trap, or not, and is the better clue.
-  if (core[Field::trap] != (step.trap ? 1 : 0) && instruction.rs1 != 0 && instruction.op->bytes != 0 &&
-      core[Field::rs1_addr] == instruction.rs1) {
-    expect(core, Field::rs1_rdata, step.rs1_value);
-  }
-  expect(core, Field::trap, step.trap ? 1 : 0);
-  if (!step.trap && instruction.rs1 != 0) {
-    expect(core, Field::rs1_addr, instruction.rs1);
-    expect(core, Field::rs1_rdata, step.rs1_value);
-  }
-  if (!step.trap && instruction.rs2 != 0) {
-    expect(core, Field::rs2_addr, instruction.rs2);
-    expect(core, Field::rs2_rdata, step.rs2_value);
-  }
-  if (!step.trap && fields_.has(Field::mem_addr)) compare_memory(core, step);
-  compare_result(core, step);
-  // After a trap, cores give either the handler or the next instruction. The next retirement tells.
-  if (!step.trap) expect(core, Field::pc_wdata, step.next_pc);
-}
-
-void Checker::compare_result(const Retirement& core, const Step& step) {
-  const u64 value = core[Field::rd_wdata];
-  // Where traps are not reported, the write that was offered belongs to a later instruction.
-  if (step.trap && !fields_.has(Field::trap)) return;
-  if (!expect(core, Field::rd_addr, step.rd) && !step.trap) {
-    hart_.set_reg(step.rd, overwritten_);
-    return hart_.set_reg(core[Field::rd_addr] % 32, value);
-  }
-  if (step.rd == 0) return;
-  const Op& op = *step.instruction.op;
-  // A failed store-conditional may give any code but zero.
-  const bool any_code = op.action == Action::store_conditional && step.rd_value != 0 && value != 0;
-  unchecked_.custom_results += op.cls == Class::custom ? 1 : 0;
-  if (!any_code && op.cls != Class::custom && expect(core, Field::rd_wdata, step.rd_value)) return;
-  hart_.set_reg(step.rd, value);
-  // The model's CSR is now in doubt, unless this has replaced it.
-  if (op.cls == Class::csr && op.action != Action::csr_write)
-    hart_.csrs().leave_open(step.csr(), csr::is_counter(step.csr()) ? ~u64{0} : value ^ step.rd_value);
-}
-
-// Cores give the byte's address or the word's, and may read more bytes than they need.
-void Checker::compare_memory(const Retirement& core, const Step& step) {
-  const u64 address = core[Field::mem_addr];
-  const u64 offset = (step.address - address) & profile_.isa.mask();
-  const auto check = [&](std::string_view what, u8 bytes, u64 value, Field mask, Field data, bool may_be_wider) {
-    if (!fields_.has(mask) || (bytes == 0 && (may_be_wider || core[mask] == 0))) return;
-    const u64 wanted = offset < 8 ? u64{bytes} << offset : ~u64{0};
-    const bool same_bytes = (may_be_wider ? core[mask] & wanted : core[mask]) == wanted;
-    if (same_bytes && (!fields_.has(data) || ((core[data] >> 8 * offset ^ value) & byte_mask(bytes)) == 0)) return;
-    if (waived(kFieldNames.at(index_of(same_bytes ? data : mask)), same_bytes ? value : wanted,
-               core[same_bytes ? data : mask]))
-      return;
-    report(what, describe_bytes(profile_.isa, step.address, value, bytes),
-           describe_bytes(profile_.isa, address, core[data], core[mask]));
-  };
-  check("memory read", step.read, step.loaded, Field::mem_rmask, Field::mem_rdata, true);
-  check("memory write", step.written, step.stored, Field::mem_wmask, Field::mem_wdata, false);
-}
-
 void Checker::note_effects(const Step& step) {
-  known_ |= 1U << step.rd;
+  for (const RegisterWrite& write : step.writes) known_ |= 1U << write.index;
   if (step.trap) open_causes_ = 0;
   if (step.trap) count_waiver(follow_miscount(hart_));
   if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);
-  if (step.written != 0 && is_compared(step.address)) {
+  for (const MemoryAccess& access : step.accesses) {
+    if (!access.writes() || !is_compared(access.physical)) continue;
     ++stored_;
-    report(stores_.add_store({step.address, step.stored, step.written, step.pc, step.bits, retired_}));
+    report(stores_.add_store({access.physical, access.data, access.done, step.pc, step.bits, retired_}));
   }
   if (!stores_.settled() && retired_ > kStoreLag && fields_.has(Field::pc_rdata))
     report(stores_.unmatched(retired_ - kStoreLag));
@@ -272,7 +216,7 @@ void Checker::note_csr_write(const Step& step) {
     for (const bool high : {false, true}) timing_.know_count(high, std::nullopt);
   }
   if (is_cycle_count(number)) {
-    const bool known = replaces || step.rd != 0;
+    const bool known = replaces || !step.writes.empty();
     timing_.know_count(is_high_half(number), known ? std::optional(hart_.csrs()[number]) : std::nullopt);
     // A carry out of the old value may still be on its way.
     if (!is_high_half(number)) timing_.know_count(true, std::nullopt);

@@ -1,5 +1,5 @@
-// Holds a core against the reference model, in lock step. It is told what the core retires, what
-// the core writes on the bus, and what the interrupt lines do.
+// Holds a core against the reference model, in lock step. The judge tells it what the core retires,
+// what the core writes on the bus, and what the interrupt lines do.
 #pragma once
 
 #include <optional>
@@ -15,7 +15,7 @@ namespace rvscout {
 
 // An interrupt, or an entry to debug mode, that the core took just before a retirement.
 struct Interruption {
-  u32 lines = 0;  // more than one if only `mcause` will tell
+  LineSet lines = 0;  // more than one if only `mcause` will tell
   Mode mode = Mode::machine;
   std::optional<HaltCause> halt;
   const Op* displaced = nullptr;  // the instruction that would have run; null if it is illegal
@@ -27,12 +27,14 @@ struct Unchecked {
   u64 csr_reads = 0;
   std::vector<u64> waived;  // by waiver
   u64 without_spike = 0;    // instructions that Spike was asked to confirm, but could not follow
+  u64 impossible_hits = 0;  // on functional bins that the profile rules out, and that so count for nothing
   u64 unrecorded = 0;       // instructions that ran without a trap, but that the trace's format leaves out
 
   Unchecked& operator+=(const Unchecked& other) {
     custom_results += other.custom_results;
     csr_reads += other.csr_reads;
     without_spike += other.without_spike;
+    impossible_hits += other.impossible_hits;
     unrecorded += other.unrecorded;
     waived.resize(std::max(waived.size(), other.waived.size()));
     for (std::size_t i = 0; i < other.waived.size(); ++i) waived[i] += other.waived[i];
@@ -42,18 +44,23 @@ struct Unchecked {
 
 class Checker {
  public:
-  // `fields` are those that the core's trace has.
-  Checker(const Profile& profile, FieldSet fields);
+  explicit Checker(const Profile& profile);
 
-  // The core has left reset. The program must outlive the check.
-  void begin(const Program& program, u64 cycle);
+  // The core has left reset. `fields` are the most that its retirements have. The program must outlive the check.
+  void begin(const Program& program, FieldSet fields, u64 cycle);
+  // Code that ran before the program left this value in a register.
+  void preset(u8 reg, u64 value) {
+    hart_.set_reg(reg, value);
+    known_ |= 1U << reg;
+  }
 
-  void set_lines(u32 lines, u64 cycle) { timing_.set_lines(lines, cycle); }
+  void set_lines(LineSet lines, u64 cycle) { timing_.set_lines(lines, cycle); }
   // A write that the bus accepted.
   void bus_write(u64 address, u64 data, u8 mask, u64 cycle);
-  // Does nothing, and returns false, once the program has ended or failed.
+  // Returns whether the retirement is right. It does nothing, and returns false, once the program has
+  // ended or failed.
   bool retire(const Retirement& retirement);
-  // Likewise, for an instruction that the core does not report. `cycle` is about when it ran.
+  // Runs an instruction that the core does not report, and returns as `retire` does. `cycle` is about when it ran.
   bool advance(u64 cycle);
 
   // Fails unless the last instruction trapped.
@@ -61,6 +68,8 @@ class Checker {
 
   // Ends the check with a failure that was seen elsewhere, unless there is one already.
   void fail(Failure::Kind kind, std::string title, const std::string& detail, u64 cycle);
+  // `what` holds X or Z.
+  void fail_unknown(std::string_view what, u64 cycle);
   // The core has stopped making progress.
   void time_out(u64 idle_cycles, u64 cycle);
 
@@ -93,7 +102,7 @@ class Checker {
   struct Entry {
     HartState before;
     unsigned line = 0;
-    u32 hidden = 0;  // the lines that may have been taken first
+    LineSet hidden = 0;  // the lines that may have been taken first
     u64 retired = 0;
     bool requested = false;
     bool stepped = false;
@@ -105,15 +114,21 @@ class Checker {
   void follow_interrupt(const Retirement& core);
   void find_hidden_trap(u64 interrupted_pc);
   void take_halt_cause(u64 dcsr);
-  void report_interrupt(u64 pc, u32 leading_here);
+  void report_interrupt(u64 pc, LineSet leading_here);
   void check_overdue();
+
+  // checker_compare.cpp
+  [[nodiscard]] u64 open_result(const Retirement& core);
+  void require_known(const Retirement& core, const Step& step, u64 open_result);
+  void compare(const Retirement& core, const Step& step);
+  void compare_writes(const Retirement& core, const Step& step);
+  void compare_write(const RegisterWrite& actual, const RegisterWrite& expected, const Step& step);
+  void compare_accesses(const Retirement& core, const Step& step, Access kind);
+  void compare_access(const Retirement& core, const MemoryAccess& actual, const MemoryAccess& expected, Access kind);
 
   void take_open_values(const Retirement& core);
   void take_csr(u16 number, u64 value, u64 cycle);
   void check_count(u16 number, u64 value, u64 cycle);
-  void compare(const Retirement& core, const Step& step);
-  void compare_result(const Retirement& core, const Step& step);
-  void compare_memory(const Retirement& core, const Step& step);
   void note_effects(const Step& step);
   void note_csr_write(const Step& step);
   void check_end(const Step& step);
@@ -122,11 +137,11 @@ class Checker {
   void end_with(std::optional<u64> code);
 
   // False if the values differ and a waiver accepts that.
-  bool expect(const Retirement& core, Field field, u64 expected) {
-    if (core[field] == expected || !fields_.has(field)) [[likely]]
+  bool expect(Field field, u64 expected, u64 actual) {
+    if (actual == expected || !told_.has(field)) [[likely]]
       return true;
-    if (waived(kFieldNames.at(index_of(field)), expected, core[field])) return false;
-    report(field, expected, core[field]);
+    if (waived(kFieldNames.at(index_of(field)), expected, actual)) return false;
+    report(field, expected, actual);
     return true;
   }
   bool count_waiver(std::optional<std::size_t> waiver);
@@ -139,6 +154,7 @@ class Checker {
 
   const Profile& profile_;
   FieldSet fields_;
+  FieldSet told_;  // by the retirement at hand
   Memory memory_;
   Hart hart_;
   Timing timing_;
@@ -149,9 +165,9 @@ class Checker {
   u64 retired_ = 0;
   u64 stored_ = 0;
   u64 first_order_ = 0;
-  u64 overwritten_ = 0;  // what the last instruction's rd held before
-  u32 known_ = 1;        // registers that have been written or read
-  u32 open_causes_ = 0;  // the interrupts that `mcause` may name
+  u64 overwritten_ = 0;      // what the last instruction's rd held before
+  u32 known_ = 1;            // registers that have been written or read
+  LineSet open_causes_ = 0;  // the interrupts that `mcause` may name
   bool ended_ = false;
   bool bus_ended_ = false;     // it has shown the store that ends the program
   bool served_ecall_ = false;  // the program's own handler took one that could have ended it

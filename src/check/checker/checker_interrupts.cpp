@@ -10,27 +10,28 @@ namespace rvscout {
 
 // The only way to another address than the model's is an interrupt or a halt.
 void Checker::follow_interrupt(const Retirement& core) {
-  const u64 pc = core[Field::pc_rdata];
-  const u32 enabled = hart_.enabled_interrupts();
-  const u32 takeable = timing_.takeable(enabled);
+  const u64 pc = core.pc;
+  const LineSet enabled = hart_.enabled_interrupts();
+  const LineSet takeable = timing_.takeable(enabled);
   const std::optional<HaltCause> due = hart_.halt_due();
-  u32 leading_here = 0;
-  for (u32 rest = profile_.interrupt_mask() | (enabled & kUnmaskableLines); rest != 0; rest &= rest - 1) {
+  LineSet leading_here = 0;
+  for (LineSet rest = profile_.interrupt_mask() | (enabled & kUnmaskableLines); rest != 0; rest &= rest - 1) {
     if (hart_.destination(std::countr_zero(rest)) == pc) leading_here |= rest & -rest;
   }
   // A halt needs no request if a trap that we have not seen led to the trigger, or was the step.
   const bool may_halt = due || hart_.csrs().stepping() || (hart_.csrs()[csr::tdata1] & kTriggerOnExecute) != 0;
   // An interrupt may come before the instruction that the trigger waits for.
-  const u32 lines = leading_here & (takeable | (may_halt ? 1U << kHaltLine : 0));
+  const LineSet lines = leading_here & (takeable | (may_halt ? bit(kHaltLine) : 0));
   if (lines == 0) return report_interrupt(pc, leading_here);
 
-  const unsigned line = std::countr_zero(lines);
+  const bool is_nmi = has_bit(lines, kNmiLine) && !has_bit(lines, kHaltLine);
+  const unsigned line = is_nmi ? kNmiLine : std::countr_zero(lines);
   interruption_ = {lines, hart_.mode(),
                    line == kHaltLine ? due.value_or(HaltCause::request) : std::optional<HaltCause>(),
                    instruction_at(hart_.pc()).op};
   if (has_bit(kUnmaskableLines, line)) {
     // While the NMI's line is high, none other is the most urgent.
-    const u32 hidden = timing_.takeable(enabled & ~kUnmaskableLines);
+    const LineSet hidden = timing_.takeable(enabled & ~kUnmaskableLines);
     entry_ = {hart_, line, hidden, retired_, has_bit(takeable, line), hart_.csrs().stepping()};
   } else {
     open_causes_ = lines;
@@ -47,8 +48,8 @@ void Checker::find_hidden_trap(u64 interrupted_pc) {
   if (since > kHistory || hart_.csrs()[number] == interrupted_pc) return;
   const HartState now = hart_;
   hart_.restore(entry_->before);
-  u32 lines = 0;
-  for (u32 rest = entry_->hidden; rest != 0; rest &= rest - 1) {
+  LineSet lines = 0;
+  for (LineSet rest = entry_->hidden; rest != 0; rest &= rest - 1) {
     if (hart_.destination(std::countr_zero(rest)) == interrupted_pc) lines |= rest & -rest;
   }
   if (lines != 0) {
@@ -78,14 +79,14 @@ void Checker::take_halt_cause(u64 dcsr) {
   }
 }
 
-void Checker::report_interrupt(u64 pc, u32 leading_here) {
+void Checker::report_interrupt(u64 pc, LineSet leading_here) {
   if (const auto due = hart_.halt_due()) {
     return fail(Failure::Kind::mismatch,
                 *due == HaltCause::step ? "no halt after a single step" : "no halt at the trigger",
                 fmt::format("The core went on to {}.\n", hex(profile_.isa, pc)), cycle_);
   }
-  const u32 enabled = hart_.enabled_interrupts();
-  const u32 high = leading_here & timing_.ever_high();
+  const LineSet enabled = hart_.enabled_interrupts();
+  const LineSet high = leading_here & timing_.ever_high();
   if (high == 0) return report("next pc", hex(profile_.isa, hart_.pc()), hex(profile_.isa, pc));
   fail(Failure::Kind::mismatch,
        (high & enabled) == 0 ? "interrupt taken while masked" : "interrupt taken out of priority",
@@ -96,7 +97,7 @@ void Checker::report_interrupt(u64 pc, u32 leading_here) {
 }
 
 void Checker::check_overdue() {
-  if (const u32 lines = timing_.overdue()) {
+  if (const LineSet lines = timing_.overdue()) {
     fail(Failure::Kind::mismatch, "interrupt not taken",
          fmt::format("Pending and enabled for more than {} retirements: {}.\n", profile_.interrupt_bound,
                      line_names(lines)),

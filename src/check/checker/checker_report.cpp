@@ -31,6 +31,10 @@ bool Checker::waived(std::string_view field, u64 expected, u64 actual) {
   return count_waiver(find_waiver(hart_, field, expected, actual));
 }
 
+void Checker::fail_unknown(std::string_view what, u64 cycle) {
+  fail(Failure::Kind::mismatch, fmt::format("{} is unknown", what), "It holds X or Z.\n", cycle);
+}
+
 void Checker::require_trap() {
   if (!hart_.last().trap && !ended_) report(Field::trap, 0, 1);
 }
@@ -81,7 +85,7 @@ void Checker::blame(const Step& step, const std::string& symptom, const std::str
   if (op != nullptr && op->cls != Class::csr) failure_->symptom = symptom;
   if (symptom.starts_with("wrong rs")) failure_->symptom = Failure::kWrongOperand;
   failure_->pc = step.pc;
-  failure_->culprit = {step.bits, step.rs1_value, step.rs2_value, step.loaded};
+  failure_->culprit = {step.bits, step.rs1_value, step.rs2_value, step.loaded()};
 }
 
 void Checker::report(const std::optional<StoreMatcher::Difference>& difference) {

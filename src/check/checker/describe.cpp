@@ -16,16 +16,21 @@ std::string describe(const InstructionSet& set, u64 pc, u32 bits) {
 std::string describe(const InstructionSet& set, const Step& step) {
   const Isa& isa = set.isa();
   std::string effects;
-  if (step.rd != 0) effects += fmt::format("  {}={}", register_name(step.rd), hex(isa, step.rd_value));
-  if (step.read != 0) effects += "  read " + describe_bytes(isa, step.address, step.loaded, step.read);
-  if (step.written != 0) effects += "  wrote " + describe_bytes(isa, step.address, step.stored, step.written);
+  for (const RegisterWrite& write : step.writes) {
+    effects += fmt::format("  {}={}", register_name(write.index), hex(isa, write.value));
+  }
+  for (const MemoryAccess& access : step.accesses) {
+    if (access.done == 0) continue;
+    effects +=
+        (access.kind == kRead ? "  read " : "  wrote ") + describe_bytes(isa, access.address, access.data, access.done);
+  }
   if (step.trap) effects += fmt::format("  trap: {}", cause_name(*step.trap));
   if (step.mode == Mode::user) effects += "  (user)";
   const std::string head = step.fetched ? describe(set, step.pc, step.bits) : hex(isa, step.pc);
   return effects.empty() ? head : fmt::format("{:<{}}{}", head, 42 + isa.xlen / 4, effects);
 }
 
-std::string line_names(u32 lines) {
+std::string line_names(LineSet lines) {
   std::string names;
   for (; lines != 0; lines &= lines - 1) names += (names.empty() ? "" : ", ") + interrupt_name(std::countr_zero(lines));
   return names.empty() ? "none" : names;

@@ -25,7 +25,7 @@ bool comes_to_rest(Lookahead& future) {
     if (step.trap) return false;
     const Action action = step.instruction.op->action;
     if (action == Action::jal) return *start <= step.next_pc && step.next_pc <= step.pc;
-    if (action != Action::wfi && (action != Action::compute || step.rd != 0)) return false;
+    if (action != Action::wfi && (action != Action::compute || !step.writes.empty())) return false;
   }
   return false;
 }
@@ -58,8 +58,8 @@ std::optional<u64> exit_code_of_ecall(const Program& program, const Hart& hart) 
       returned = true;
     }
     // A target may end by `ecall` the programs whose handlers go on to write `tohost`, as riscv-dv's do.
-    if (program.tohost != 0 && step.written != 0 && step.address == program.tohost) {
-      if (const auto stored = exit_code_of(program, step.stored)) return code != 0 ? code : *stored;
+    if (const auto stored = exit_code_of_stores(program, step); stored && program.tohost != 0) {
+      return code != 0 ? code : *stored;
     }
     if (is_dead_end(profile, step)) return if_exit;
   }

@@ -21,7 +21,7 @@ struct Failure {
 
   std::string symptom = title;  // the title without the op
   u64 pc = 0;                   // of the instruction that went wrong, if one did
-  PinnedInstruction culprit;    // likewise
+  PinnedInstruction culprit;    // that instruction, with its values
 
   static constexpr std::string_view kWrongOperand = "wrong operand";
 

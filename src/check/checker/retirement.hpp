@@ -1,50 +1,64 @@
 // What a core says that one instruction did.
 #pragma once
 
-#include <array>
-#include <string_view>
-
-#include "base/bits.hpp"
+#include <bit>
+#include "arch/iss/effects.hpp"
+#include "check/checker/rvfi.hpp"
 
 namespace rvscout {
 
-// The signals of the RISC-V Formal Interface, under its names. A trace may have only some.
-enum class Field : u8 {
-  order,
-  insn,
-  trap,
-  intr,
-  mode,
-  pc_rdata,
-  pc_wdata,
-  rs1_addr,
-  rs1_rdata,
-  rs2_addr,
-  rs2_rdata,
-  rd_addr,
-  rd_wdata,
-  mem_addr,
-  mem_rmask,
-  mem_wmask,
-  mem_rdata,
-  mem_wdata,
-};
-constexpr auto kFieldNames = std::to_array<std::string_view>(
-    {"order", "insn", "trap", "intr", "mode", "pc_rdata", "pc_wdata", "rs1_addr", "rs1_rdata", "rs2_addr", "rs2_rdata",
-     "rd_addr", "rd_wdata", "mem_addr", "mem_rmask", "mem_wmask", "mem_rdata", "mem_wdata"});
-constexpr std::size_t kFieldCount = kFieldNames.size();
-// A waiver may also name this, for an instruction that the core counts although it traps or
-// writes the count.
-constexpr std::string_view kInstructionCount = "minstret";
-using FieldSet = EnumSet<Field>;
+// The numbers are as wide as a core may give them, so that a wrong one is never cut to a right one.
+struct Retirement : Moment {
+  struct Operand {
+    u64 index = 0;
+    u64 value = 0;
+  };
 
-struct Retirement {
-  std::array<u64, kFieldCount> values{};
-  u64 cycle = 0;
-  u64 fetch_waits = 0;  // wait states that fetches have met so far
+  FieldSet has;  // what the core tells. The rest is zero.
+  u64 order = 0;
+  u64 pc = 0;
+  u64 next_pc = 0;
+  u64 bits = 0;
+  u64 trap = 0;
+  u64 enters_handler = 0;
+  u64 mode = 0;
+  Operand rs1;
+  Operand rs2;
+  RegisterWrites writes;
+  // A core may give the address of the word, and not of the first byte. It may read more bytes than it needs.
+  MemoryAccesses accesses;
+  bool is_expanded = false;              // a compressed instruction shows as its 32-bit equivalent
+  const UnknownBits* unknown = nullptr;  // if any are
 
-  [[nodiscard]] u64 operator[](Field field) const { return values[index_of(field)]; }
-  [[nodiscard]] u64& operator[](Field field) { return values[index_of(field)]; }
+  // Replaces everything with what these signals say.
+  void set(const Rvfi& rvfi, FieldSet fields);
 };
+
+inline void Retirement::set(const Rvfi& rvfi, FieldSet fields) {
+  const auto as_byte = [&](Field field) { return static_cast<u8>(std::min<u64>(rvfi[field], 0xff)); };
+  const auto add_access = [&](Access kind, Field mask, Field data) {
+    if (rvfi[mask] == 0) return;
+    const u64 address = rvfi[Field::mem_addr];
+    accesses.add({address, address, rvfi[data], static_cast<u8>(std::bit_width(as_byte(mask))), as_byte(mask), kind});
+  };
+  static_cast<Moment&>(*this) = rvfi;
+  has = fields;
+  order = rvfi[Field::order];
+  pc = rvfi[Field::pc_rdata];
+  next_pc = rvfi[Field::pc_wdata];
+  bits = rvfi[Field::insn];
+  trap = rvfi[Field::trap];
+  enters_handler = rvfi[Field::intr];
+  mode = rvfi[Field::mode];
+  rs1 = {rvfi[Field::rs1_addr], rvfi[Field::rs1_rdata]};
+  rs2 = {rvfi[Field::rs2_addr], rvfi[Field::rs2_rdata]};
+  writes.clear();
+  if (rvfi[Field::rd_addr] != 0) writes.add({RegisterFile::integer, as_byte(Field::rd_addr), rvfi[Field::rd_wdata]});
+  accesses.clear();
+  add_access(kRead, Field::mem_rmask, Field::mem_rdata);
+  add_access(kWrite, Field::mem_wmask, Field::mem_wdata);
+  is_expanded = false;
+  unknown = nullptr;
+}
 
 }  // namespace rvscout

@@ -15,16 +15,10 @@ struct Write {
   u64 data = 0;
   u8 mask = 0;
   u64 pc = 0;            // of a store
-  u32 bits = 0;          // likewise
+  u32 bits = 0;          // of a store
   u64 age = 0;           // retirements so far
   bool is_late = false;  // the bus showed it after the write that ends the program
 };
-
-// Ones in the bytes that `mask` selects.
-constexpr u64 byte_mask(u8 mask) {
-  const u64 spread = (mask & 0x7fULL) * 0x0002040810204081 & 0x0101010101010101;
-  return (spread | u64{mask} >> 7 << 56) * 0xff;
-}
 
 class StoreMatcher {
  public:

@@ -11,29 +11,29 @@ void Timing::reset(u64 cycle) {
   counts_ = {};
 }
 
-void Timing::set_lines(u32 lines, u64 cycle) { changes_.push_back({cycle, lines}); }
+void Timing::set_lines(LineSet lines, u64 cycle) { changes_.push_back({cycle, lines}); }
 
-void Timing::retire(u64 cycle, u32 enabled) {
+void Timing::retire(u64 cycle, LineSet enabled) {
   // A trace may hand its retirements over late, so the lines may have changed since this one.
   const u64 before = retired_at_[(retirements_ + kRetirements - 1) % kRetirements];
-  u32 steady = ~0U;
+  LineSet steady = ~LineSet{0};
   for (const Change& change : changes_) {
-    if (change.cycle <= cycle) steady = change.lines & (change.cycle <= before ? ~0U : steady);
+    if (change.cycle <= cycle) steady = change.lines & (change.cycle <= before ? ~LineSet{0} : steady);
   }
   retired_at_[retirements_++ % kRetirements] = cycle;
   while (changes_.size() > 1 && changes_[1].cycle <= window_start()) changes_.pop_front();
-  const u32 pending = steady & enabled;
+  const LineSet pending = steady & enabled;
   waited_ = (waiting_ & pending) != 0 ? waited_ + 1 : 0;
   waiting_ = waited_ != 0 ? waiting_ & pending : pending;
 }
 
 // Lines pass through different numbers of registers on their way in. So one outranks another only
 // if it has been high for a few cycles on either side.
-u32 Timing::takeable(u32 enabled) const {
-  u32 lines = 0;
+LineSet Timing::takeable(LineSet enabled) const {
+  LineSet lines = 0;
   for (std::size_t i = 0; i < changes_.size(); ++i) {
-    const u32 high = changes_[i].lines & enabled;
-    u32 steady = high;
+    const LineSet high = changes_[i].lines & enabled;
+    LineSet steady = high;
     for (std::size_t j = i; j > 0 && changes_[j].cycle + kCycles > changes_[i].cycle; --j)
       steady &= changes_[j - 1].lines;
     for (std::size_t j = i + 1; j < changes_.size() && changes_[j].cycle < changes_[i + 1].cycle + kCycles; ++j) {
@@ -42,21 +42,21 @@ u32 Timing::takeable(u32 enabled) const {
     lines |= high & kUnmaskableLines;
     for (auto line = profile_.interrupts.begin(); line != profile_.interrupts.end() && !has_bit(steady, kNmiLine);
          ++line) {
-      lines |= high & 1U << *line;
+      lines |= high & bit(*line);
       if (has_bit(steady, *line)) break;
     }
   }
   return lines;
 }
 
-u32 Timing::ever_high() const {
-  u32 lines = 0;
+LineSet Timing::ever_high() const {
+  LineSet lines = 0;
   for (const Change& change : changes_) lines |= change.lines;
   return lines;
 }
 
-u32 Timing::always_high() const {
-  u32 lines = ~0U;
+LineSet Timing::always_high() const {
+  LineSet lines = ~LineSet{0};
   for (const Change& change : changes_) lines &= change.lines;
   return lines;
 }

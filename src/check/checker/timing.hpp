@@ -15,16 +15,16 @@ class Timing {
   explicit Timing(const Profile& profile) : profile_(profile) {}
   void reset(u64 cycle);
 
-  void set_lines(u32 lines, u64 cycle);
+  void set_lines(LineSet lines, u64 cycle);
   // Moves the window on. `enabled` holds the lines that could have interrupted the instruction.
-  void retire(u64 cycle, u32 enabled);
+  void retire(u64 cycle, LineSet enabled);
 
   // The lines that were the most urgent of the enabled ones at some moment.
-  [[nodiscard]] u32 takeable(u32 enabled) const;
-  [[nodiscard]] u32 ever_high() const;
-  [[nodiscard]] u32 always_high() const;
+  [[nodiscard]] LineSet takeable(LineSet enabled) const;
+  [[nodiscard]] LineSet ever_high() const;
+  [[nodiscard]] LineSet always_high() const;
   // The lines that have stayed pending and enabled for longer than the profile allows.
-  [[nodiscard]] u32 overdue() const { return waited_ > profile_.interrupt_bound ? waiting_ : 0; }
+  [[nodiscard]] LineSet overdue() const { return waited_ > profile_.interrupt_bound ? waiting_ : 0; }
   void interrupt_taken() { waiting_ = waited_ = 0; }
 
   // The most that a half of `mcycle` can have gained since it was last known, and that value.
@@ -38,7 +38,7 @@ class Timing {
  private:
   struct Change {
     u64 cycle = 0;
-    u32 lines = 0;
+    LineSet lines = 0;
   };
   struct Count {
     std::optional<u64> value;
@@ -57,7 +57,7 @@ class Timing {
   std::array<u64, kRetirements> retired_at_{};
   u64 retirements_ = 0;
   std::deque<Change> changes_;  // the first was in force when the window opened
-  u32 waiting_ = 0;
+  LineSet waiting_ = 0;
   u32 waited_ = 0;
   std::array<Count, 2> counts_{};
 };

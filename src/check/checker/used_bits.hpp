@@ -1,7 +1,7 @@
 // Which bits of a retirement mean something. Cores leave the others at X.
 #pragma once
 
-#include "check/checker/checker.hpp"
+#include "check/checker/rvfi.hpp"
 
 namespace rvscout {
 
@@ -36,17 +36,6 @@ inline u64 used_bits(Field field, const Use& use) {
     case Field::mem_wdata: return all_if(use.ran) & byte_mask(use.written);
     default: return all_if(true);
   }
-}
-
-// The bits of the next instruction's result that reset may have left at X, as it reads a CSR that
-// nothing has written.
-inline u64 open_result(Checker& checker, u64 pc) {
-  const Instruction next = checker.instruction_at(pc);
-  const Hart& hart = checker.hart();
-  const u16 number = next.imm & 0xfff;
-  const bool reads =
-      next.op != nullptr && next.op->cls == Class::csr && hart.csrs().permits(number, false, hart.mode());
-  return reads ? hart.csrs().read(number).unknown : 0;
 }
 
 }  // namespace rvscout

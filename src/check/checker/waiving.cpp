@@ -1,6 +1,6 @@
 #include "check/checker/waiving.hpp"
 
-#include "check/checker/retirement.hpp"
+#include "check/checker/rvfi.hpp"
 
 namespace rvscout {
 

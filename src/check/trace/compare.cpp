@@ -231,6 +231,12 @@ class TraceComparer {
 }  // namespace
 
 Comparison compare_traces(TraceReader& first, TraceReader& second, bool prefix) {
+  for (const TraceReader* reader : {&first, &second}) {
+    if (reader->traits().fields.empty()) {
+      throw InputError("{}: the trace has no whole retirements, so it can be checked but not compared",
+                       reader->source());
+    }
+  }
   if (first.traits().xlen == 32 || second.traits().xlen == 32) {
     first.narrow();
     second.narrow();

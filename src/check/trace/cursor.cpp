@@ -17,7 +17,10 @@ bool always_traps(const Record& record, const Op* op) {
 }  // namespace
 
 Cursor::Cursor(TraceReader& reader, bool only_writes) : reader_(reader), only_writes_(only_writes) {
-  reader.listen([this](const RvfiEvent& event) { note(event); });
+  reader.listen([this](const RvfiEvent& event) {
+    note(event);
+    return true;
+  });
 }
 
 void Cursor::note(const RvfiEvent& event) {

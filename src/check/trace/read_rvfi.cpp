@@ -10,7 +10,8 @@ class RvfiTrace final : public TraceReader {
  public:
   explicit RvfiTrace(const Lines& lines) : TraceReader(lines.source()), reader_(lines), text_(lines.unread()) {
     traits_ = {.format = TraceFormat::rvfi, .fields = reader_.fields(), .xlen = reader_.xlen(), .has_cycles = true};
-    if (!traits_.fields.has_all({Field::pc_rdata, Field::rd_addr, Field::rd_wdata})) {
+    traits_.has_signals = traits_.fields.empty() && mentions(text_, "\npc ");
+    if (!traits_.fields.empty() && !traits_.fields.has_all({Field::pc_rdata, Field::rd_addr, Field::rd_wdata})) {
       lines.fail("the trace has no whole retirements, which take at least pc_rdata, rd_addr and rd_wdata");
     }
   }
@@ -21,13 +22,15 @@ class RvfiTrace final : public TraceReader {
   bool read(Record& record) override {
     while (reader_.next(event_)) {
       if (event_.kind == RvfiEvent::Kind::retirement) {
+        if (traits_.fields.empty())
+          reader_.lines().fail("the trace has a retirement, but its first line names no fields");
         take_retirement(record);
         return true;
       }
-      if (event_.kind == RvfiEvent::Kind::pc || event_.kind == RvfiEvent::Kind::reg) {
+      if (!traits_.has_signals && (event_.kind == RvfiEvent::Kind::pc || event_.kind == RvfiEvent::Kind::reg)) {
         reader_.lines().fail("the trace is made of signals, not of whole retirements");
       }
-      if (listener_) listener_(event_);
+      if (listener_ && !listener_(event_)) return false;
     }
     if (!reader_.ended()) throw CutOff("{}:{}: the trace is cut off: it has no `end`", source(), event_.line);
     return false;
@@ -37,10 +40,13 @@ class RvfiTrace final : public TraceReader {
     record.start(event_.retirement, traits_.fields);
     record.line = event_.line;
     record.text = reader_.lines().text();
-    for (std::size_t i = 0; event_.has_unknown && i < kFieldCount && !record.unknown; ++i) {
+    for (std::size_t i = 0; event_.has_unknown && i < kFieldCount; ++i) {
       const auto field = static_cast<Field>(i);
-      if ((event_.unknown.at(i).bits & used_bits(field, use_of(record))) != 0)
-        known({0, event_.unknown.at(i)}, field, record);
+      const Unknown& unknown = event_.unknown.at(i);
+      if (unknown.bits == 0) continue;
+      // In a result, a digit that is only partly unknown may owe that to a bit that is open.
+      record.unknown_bits.add(field, unknown.bits & ~(field == Field::rd_wdata ? unknown.partly : 0));
+      if (!record.unknown && (unknown.bits & used_bits(field, use_of(record))) != 0) record.unknown = field;
     }
   }
 

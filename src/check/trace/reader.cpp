@@ -46,16 +46,17 @@ std::unique_ptr<TraceReader> read_trace(std::string_view text, const std::string
       source);
 }
 
-std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path) {
+std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path, std::string source) {
+  if (source.empty()) source = path;
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(path, error);
   if (error) throw InputError("{}: cannot read: {}", path.string(), error.message());
-  if (size == 0) return read_trace("", path.string());
+  if (size == 0) return read_trace("", source);
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   void* bytes = file.get() < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
   if (bytes == MAP_FAILED) throw InputError("{}: cannot read: {}", path.string(), std::strerror(errno));
   std::shared_ptr<void> mapping(bytes, [size](void* start) { munmap(start, size); });
-  std::unique_ptr<TraceReader> reader = read_trace({static_cast<const char*>(bytes), size}, path.string());
+  std::unique_ptr<TraceReader> reader = read_trace({static_cast<const char*>(bytes), size}, source);
   reader->mapping_ = std::move(mapping);
   return reader;
 }

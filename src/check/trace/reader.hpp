@@ -1,5 +1,5 @@
 // Reads a trace in any format that rvscout knows, which it recognises from the content.
-// To hold a trace against the reference model, see check_trace.hpp.
+// To hold a trace against the reference model, see play.hpp.
 #pragma once
 
 #include <filesystem>
@@ -21,6 +21,7 @@ struct TraceTraits {
   bool omits_traps = false;   // an instruction that traps may have no record
   bool omits_silent = false;  // one that writes no register may have none
   bool has_cycles = false;
+  bool has_signals = false;       // PCs and register writes, in place of whole retirements
   bool has_other_writes = false;  // see Record
   u64 preamble = 0;               // lines before the trace that are no part of it
 
@@ -43,8 +44,9 @@ class TraceReader {
   // The trace is of an RV32 core. From now on, values that it sign-extends to 64 bits are cut to 32.
   void narrow() { traits_.xlen = 32; }
 
-  // Only our own format has more than instructions. `next` hands those lines to the listener.
-  void listen(std::function<void(const RvfiEvent&)> listener) { listener_ = std::move(listener); }
+  // Only our own format has more than instructions. `next` hands those lines to the listener, and
+  // gives up if that returns false.
+  void listen(std::function<bool(const RvfiEvent&)> listener) { listener_ = std::move(listener); }
   [[nodiscard]] virtual bool has_bus_writes() const { return false; }
 
  protected:
@@ -53,19 +55,19 @@ class TraceReader {
 
   // Notes a value that a four-state simulator may have printed.
   static u64 known(const Number& number, Field field, Record& record) {
-    if (number.unknown.bits != 0 && !record.unknown) {
-      record.unknown = field;
-      record.unknown_bits = number.unknown.bits & ~number.unknown.partly;
+    if (number.unknown.bits != 0) {
+      record.unknown = record.unknown.value_or(field);
+      record.unknown_bits.add(field, number.unknown.bits & ~number.unknown.partly);
     }
     return number.value;
   }
 
   TraceTraits traits_;
-  std::function<void(const RvfiEvent&)> listener_;
+  std::function<bool(const RvfiEvent&)> listener_;
 
  private:
   friend std::unique_ptr<TraceReader> read_trace(std::string_view text, const std::string& source);
-  friend std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path);
+  friend std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path, std::string source);
 
   std::string source_;
   std::shared_ptr<void> mapping_;
@@ -74,7 +76,7 @@ class TraceReader {
 // The text must outlive the reader. `source` is what messages call it. Throws InputError if the
 // text is empty, is in no known format, or has no register values.
 std::unique_ptr<TraceReader> read_trace(std::string_view text, const std::string& source);
-// Likewise, for a file of any size.
-std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path);
+// Reads a file as `read_trace` does a text. Messages call it by its path, unless there is a `source`.
+std::unique_ptr<TraceReader> open_trace(const std::filesystem::path& path, std::string source = "");
 
 }  // namespace rvscout

@@ -140,7 +140,7 @@ class Comparer {
 
 }  // namespace
 
-const Retirement kBlankRetirement{};
+const Rvfi kBlankRvfi{};
 
 void record_step(const Step& step, Record& record) {
   const Instruction& instruction = step.instruction;
@@ -153,25 +153,26 @@ void record_step(const Step& step, Record& record) {
   record.set(Field::rs1_rdata, instruction.rs1 != 0 ? step.rs1_value : 0);
   record.set(Field::rs2_addr, instruction.rs2);
   record.set(Field::rs2_rdata, instruction.rs2 != 0 ? step.rs2_value : 0);
-  record.set(Field::rd_addr, step.rd);
-  record.set(Field::rd_wdata, step.rd != 0 ? step.rd_value : 0);
-  record.set(Field::mem_addr, (step.read | step.written) != 0 ? step.address : 0);
-  record.set(Field::mem_rmask, step.read);
-  record.set(Field::mem_wmask, step.written);
-  record.set(Field::mem_rdata, step.loaded & byte_mask(step.read));
-  record.set(Field::mem_wdata, step.stored & byte_mask(step.written));
-}
-
-Isa widest_isa(unsigned xlen) {
-  return Isa::parse(fmt::format("rv{}imac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbs", xlen));
+  record.set(Field::rd_addr, step.rd().index);
+  record.set(Field::rd_wdata, step.rd().value);
+  // RVFI has room for one read and one write, at one address.
+  const MemoryAccess& first = step.accesses.front();
+  const MemoryAccess& last = step.accesses.back();
+  const u8 read = first.reads() ? first.done : 0;
+  const u8 written = last.writes() ? last.done : 0;
+  record.set(Field::mem_addr, (read | written) != 0 ? first.address : 0);
+  record.set(Field::mem_rmask, read);
+  record.set(Field::mem_wmask, written);
+  record.set(Field::mem_rdata, first.data & byte_mask(read));
+  record.set(Field::mem_wdata, last.data & byte_mask(written));
 }
 
 const InstructionSet& widest_set(unsigned xlen) {
   if (xlen == 64) {
-    static const InstructionSet rv64(widest_isa(64));
+    static const InstructionSet rv64(Isa::widest(64));
     return rv64;
   }
-  static const InstructionSet rv32(widest_isa(32));
+  static const InstructionSet rv32(Isa::widest(32));
   return rv32;
 }
 

@@ -5,12 +5,12 @@
 #include <string>
 
 #include "arch/iss/hart.hpp"
-#include "check/checker/retirement.hpp"
+#include "check/checker/rvfi.hpp"
 
 namespace rvscout {
 
 // Copying this is faster than the instruction that compilers choose for clearing one.
-extern const Retirement kBlankRetirement;
+extern const Rvfi kBlankRvfi;
 
 struct Record {
   struct CsrWrite {
@@ -18,10 +18,10 @@ struct Record {
     u64 value = 0;
   };
 
-  Retirement values;             // zero where the record says nothing
+  Rvfi values;                   // zero where the record says nothing
   FieldSet has;                  // what it does say
   std::optional<Field> unknown;  // a field that the instruction uses, and that holds X or Z
-  u64 unknown_bits = 0;          // of that field, leaving out digits that are only partly so
+  UnknownBits unknown_bits;      // of every field, leaving out digits that are only partly so
   bool expanded = false;         // a compressed instruction would show as its 32-bit equivalent
   u8 csr_count = 0;
   u64 other_writes = 0;  // a hash of the writes to floating-point registers, and to a second integer one
@@ -40,13 +40,14 @@ struct Record {
   }
   // Makes this the record of an instruction that does nothing.
   void start(u64 pc) {
-    start(kBlankRetirement, {Field::pc_rdata, Field::rd_addr, Field::rd_wdata});
+    start(kBlankRvfi, {Field::pc_rdata, Field::rd_addr, Field::rd_wdata});
     values[Field::pc_rdata] = pc;
   }
-  void start(const Retirement& retirement, FieldSet fields) {
+  void start(const Rvfi& retirement, FieldSet fields) {
     values = retirement;
     has = fields;
     unknown.reset();
+    unknown_bits.fields = {};
     expanded = false;
     csr_count = other_writes = 0;
   }
@@ -68,7 +69,6 @@ struct Record {
 void record_step(const Step& step, Record& record);
 
 // Every instruction that rvscout knows, for reading traces of cores that it knows nothing of.
-Isa widest_isa(unsigned xlen);
 const InstructionSet& widest_set(unsigned xlen);
 
 // The number of an integer or floating-point register, by its ABI name or as in x5 and f5.

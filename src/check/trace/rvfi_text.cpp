@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "arch/isa/csr.hpp"
 #include "base/text.hpp"
 #include "check/trace/line_builder.hpp"
 
@@ -52,8 +53,9 @@ RvfiReader::RvfiReader(Lines lines) : lines_(std::move(lines)) { read_heading();
 
 void RvfiReader::read_heading() {
   if (lines_.word() != "rvfi") lines_.fail("a trace in rvscout's format starts with `rvfi 1`");
-  const u64 version = lines_.decimal("the version");
-  if (version != 1) lines_.fail(fmt::format("the format's version is {}, but only 1 is known", version));
+  version_ = lines_.decimal("the version");
+  if (version_ != 1 && version_ != 2)
+    lines_.fail(fmt::format("the format's version is {}, but only 1 and 2 are known", version_));
   while (!lines_.at_end()) read_setting();
 }
 
@@ -119,7 +121,10 @@ bool RvfiReader::next(RvfiEvent& event) {
       event.data = lines_.hex("the data");
       event.mask = lines_.hex("the mask");
       break;
-    case Kind::irq: event.lines = lines_.hex("the interrupt lines"); break;
+    case Kind::irq:
+      event.lines = lines_.hex("the interrupt lines");
+      if (version_ == 1) event.lines.value = lines_from_version1(event.lines.value);
+      break;
     case Kind::protocol:
     case Kind::unknown: event.text = lines_.rest(); return true;
     case Kind::end:
@@ -139,7 +144,7 @@ RvfiWriter::RvfiWriter(std::string& out, FieldSet fields, unsigned xlen) : out_(
   out_ += '\n';
 }
 
-[[gnu::flatten]] void RvfiWriter::write(const Retirement& retirement) {
+[[gnu::flatten]] void RvfiWriter::write(const Rvfi& retirement) {
   LineBuilder::Space space;
   LineBuilder line(space);
   line.put("r ").decimal(retirement.cycle).put(" ").decimal(retirement.fetch_waits);
@@ -176,7 +181,7 @@ void RvfiWriter::write(const RvfiEvent& event) {
     case Kind::write:
       for (const Number& number : {event.address, event.data, event.mask}) put_number(line, number);
       break;
-    case Kind::irq: put_number(line, event.lines); break;
+    case Kind::irq: put_number(line, {lines_to_version1(event.lines.value)}); break;
     case Kind::protocol:
     case Kind::unknown: out_ += fmt::format("{} {}\n", line.text(), event.text); return;
     case Kind::end: line.put(" ").put(RvfiEvent::kWhyNames.at(index_of(event.why))); break;

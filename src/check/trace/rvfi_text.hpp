@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "check/checker/retirement.hpp"
+#include "check/checker/rvfi.hpp"
 #include "check/trace/lines.hpp"
 
 namespace rvscout {
@@ -22,7 +22,7 @@ struct RvfiEvent {
 
   // `r`, and `pc`, which has only Field::pc_rdata. The cycle and the fetch waits are filled in.
   // Fields that the record lacks are zero.
-  Retirement retirement{};
+  Rvfi retirement{};
   std::array<Unknown, kFieldCount> unknown{};  // by field
   bool has_unknown = false;                    // in any of those
 
@@ -65,17 +65,18 @@ class RvfiReader {
   Lines lines_;
   std::vector<Field> columns_;
   FieldSet fields_;
+  u64 version_ = 0;  // the two differ only in the number of the NMI's line
   unsigned xlen_ = 0;
   bool ended_ = false;
 };
 
-// Each method appends one line to `out`.
+// Each method appends one line to `out`, in version 1 of the format.
 class RvfiWriter {
  public:
   // Writes the first line. `out` must outlive the writer, and may be emptied between lines.
   RvfiWriter(std::string& out, FieldSet fields, unsigned xlen);
 
-  void write(const Retirement& retirement);
+  void write(const Rvfi& retirement);
   void write(const RvfiEvent& event);
 
  private:

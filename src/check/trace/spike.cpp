@@ -1,5 +1,6 @@
 #include "check/trace/spike.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <set>
@@ -7,7 +8,7 @@
 #include "arch/program/elf.hpp"
 #include "base/text.hpp"
 #include "check/checker/ending.hpp"
-#include "check/trace/check_trace.hpp"
+#include "check/trace/play.hpp"
 #include "check/trace/run_alone.hpp"
 
 namespace rvscout {
@@ -48,7 +49,10 @@ struct Plan {
   }
 };
 
-bool accesses_memory(const Step& step) { return step.instruction.op != nullptr && step.instruction.op->bytes != 0; }
+bool touches(const Step& step, const Region& region) {
+  return std::ranges::any_of(step.accesses,
+                             [&](const MemoryAccess& access) { return region.overlaps(access.address, access.size); });
+}
 
 // The ranges that the privileged specification leaves to vendors.
 bool is_custom_csr(u16 number) { return number >> 8 == 8 || (number >= 0x400 && (number & 0xc0) == 0xc0); }
@@ -60,16 +64,14 @@ std::string_view beyond_spike(const Profile& profile, const Program& program, co
   if (op != nullptr && op->cls == Class::csr && !step.trap && is_custom_csr(step.csr()))
     return "accesses a CSR of the core's own";
 
-  if (step.pc < kPage || (accesses_memory(step) && step.address < kPage))
-    return "uses the first page, where Spike has its debug module";
+  if (step.pc < kPage || touches(step, {0, kPage})) return "uses the first page, where Spike has its debug module";
   for (const Region& region : program.schedule.errors) {
-    if (step.trap &&
-        (region.overlaps(step.pc, 4) || (accesses_memory(step) && region.overlaps(step.address, op->bytes)))) {
+    if (step.trap && (region.overlaps(step.pc, 4) || touches(step, region))) {
       return "meets a bus error";
     }
   }
   for (const Device& device : profile.devices) {
-    if (step.read != 0 && device.region.overlaps(step.address, op->bytes)) return "reads a device";
+    if (step.accesses.front().reads() && touches(step, device.region)) return "reads a device";
   }
   return "";
 }
@@ -86,7 +88,7 @@ Plan make_plan(const Profile& profile, const Program& program, u64 limit) {
     if (step.bits == kWfiBits && step.fetched && !step.trap) plan.waits.insert(step.pc);
     plan.traps += step.trap ? 1 : 0;
     if (!step.fetched || step.trap) plan.touch(step.pc, 4);
-    if (accesses_memory(step)) plan.touch(step.address, step.instruction.op->bytes);
+    for (const MemoryAccess& access : step.accesses) plan.touch(access.address, access.size);
   };
   plan.instructions = run_alone(profile, program, limit, note).instructions;
   return plan;
@@ -160,7 +162,7 @@ std::string legal_difference(const Step& step) {
   if (op == nullptr) return "is one that only Spike has";
   if (op->cls == Class::csr && step.csr() != csr::mscratch)
     return fmt::format("accesses {}, where Spike makes another choice than the core", csr::name(step.csr()));
-  if (op->bytes != 0 && step.address % op->bytes != 0)
+  if (op->bytes != 0 && step.accesses.front().address % op->bytes != 0)
     return "is misaligned, where Spike makes another choice than the core";
   return "";
 }
@@ -185,18 +187,20 @@ SpikeVerdict check_against_spike(const Profile& core, const Program& program, u6
   SpikeVerdict verdict{.instructions = plan.instructions};
   try {
     const std::unique_ptr<TraceReader> reader = open_trace(folder.path() / "spike.log");
-    Checker checker(profile, checked_fields(reader->traits()));
-    const auto count = [&](const Retirement& /*retirement*/, bool /*recorded*/) { ++verdict.compared; };
-    verdict.failure = check_trace(checker, awake, *reader, count).failure;
+    Judge judge(profile);
+    judge.start(awake, visibility_of(*reader), {});
+    const Verdict judged = play_trace(*reader, judge).verdict;
+    verdict.failure = judged.failure;
+    verdict.compared = judged.executed;
     if (verdict.compared >= plan.comparable && !plan.stopped_by.empty())
       return {{}, plan.comparable, plan.instructions, plan.stopped_by};
     // Both may agree that the program fails its own check, hangs or outruns the limit.
     const bool both_stop =
-        verdict.failure && verdict.failure->pc == 0 && (checker.ended() || is_dead_end(profile, checker.step()));
+        verdict.failure && verdict.failure->pc == 0 && (judged.reached_end || is_dead_end(profile, judge.last_step()));
     if (!verdict.failure || both_stop || verdict.compared >= instruction_limit) {
       return {{}, std::min(verdict.compared + (both_stop ? 1 : 0), instruction_limit), plan.instructions};
     }
-    verdict.stopped_by = legal_difference(checker.step());
+    verdict.stopped_by = legal_difference(judge.last_step());
   } catch (const InputError& error) {
     throw ToolError("Spike ended with status {} and no usable log ({}):\n{}", spike.status, error.what(),
                     trimmed(spike.output));

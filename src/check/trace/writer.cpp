@@ -33,20 +33,22 @@ void TraceWriter::write(const Step& step) {
 // Each instruction takes a cycle, on a bus as wide as XLEN.
 void TraceWriter::write_rvfi(const Step& step) {
   if (!rvfi_) return;
-  if (step.written != 0) write_bus(step, *rvfi_);
+  for (const MemoryAccess& access : step.accesses) {
+    if (access.writes()) write_bus(access, *rvfi_);
+  }
   record_step(step, record_);
   record_.values.cycle = count_;
   rvfi_->write(record_.values);
 }
 
-void TraceWriter::write_bus(const Step& step, RvfiWriter& writer) {
+void TraceWriter::write_bus(const MemoryAccess& access, RvfiWriter& writer) {
   const u64 width = xlen_ / 8;
-  const u64 offset = step.address % width;
-  u128 data = u128{step.stored & byte_mask(step.written)} << 8 * offset;
+  const u64 offset = access.physical % width;
+  u128 data = u128{access.data & byte_mask(access.done)} << 8 * offset;
   event_.kind = RvfiEvent::Kind::write;
   event_.cycle = count_;
-  event_.address.value = step.address - offset;
-  for (u64 mask = u64{step.written} << offset; mask != 0; mask >>= width, data >>= xlen_) {
+  event_.address.value = access.physical - offset;
+  for (u64 mask = u64{access.done} << offset; mask != 0; mask >>= width, data >>= xlen_) {
     event_.data.value = data & low_mask(xlen_);
     event_.mask.value = mask & low_mask(width);
     if (event_.mask.value != 0) writer.write(event_);
@@ -61,10 +63,12 @@ void TraceWriter::write_spike(const Step& step) {
   LineBuilder line(space);
   line.put("core   0: ").hex(index_of(step.mode), 1).put(" 0x").hex(step.pc, digits);
   line.put(" (0x").hex(step.bits, 2 * instruction_size(step.bits)).put(")");
-  if (step.rd != 0) line.put(" x").decimal(step.rd).put(step.rd < 10 ? "  0x" : " 0x").hex(step.rd_value, digits);
-  if (step.read != 0) line.put(" mem 0x").hex(step.address, digits);
-  if (step.written != 0) {
-    line.put(" mem 0x").hex(step.address, digits).put(" 0x").hex(step.stored, 2 * step.instruction.op->bytes);
+  for (const RegisterWrite& write : step.writes) {
+    line.put(" x").decimal(write.index).put(write.index < 10 ? "  0x" : " 0x").hex(write.value, digits);
+  }
+  for (const MemoryAccess& access : step.accesses) {
+    if (access.done != 0) line.put(" mem 0x").hex(access.address, digits);
+    if (access.writes()) line.put(" 0x").hex(access.data, 2 * access.size);
   }
   buffer_ += line.put("\n").text();
 }
@@ -76,7 +80,7 @@ void TraceWriter::write_csv(const Step& step) {
   LineBuilder::Space space;
   LineBuilder line(space);
   line.hex(step.pc, xlen_ / 4).put(",").put(name).put(",");
-  if (step.rd != 0) line.put(register_name(step.rd)).put(":").hex(step.rd_value, xlen_ / 4);
+  if (!step.writes.empty()) line.put(register_name(step.rd().index)).put(":").hex(step.rd().value, xlen_ / 4);
   line.put(",,");
   if (step.fetched) line.hex(step.bits, 8);
   buffer_ += line.put(",").hex(index_of(step.mode), 1).put(",").put(name).put(",,\n").text();

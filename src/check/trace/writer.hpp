@@ -19,7 +19,7 @@ class TraceWriter {
 
  private:
   void write_rvfi(const Step& step);
-  void write_bus(const Step& step, RvfiWriter& writer);
+  void write_bus(const MemoryAccess& access, RvfiWriter& writer);
   void write_spike(const Step& step);
   void write_csv(const Step& step);
   void flush(std::size_t size);

@@ -38,87 +38,91 @@ std::array<Source, 2> axis::sources(const Op& op) {
   }
 }
 
-void Functional::observe(const Checker& checker, const Retirement& retirement, HitSet& hits) {
-  const Step& step = checker.step();
+void Functional::observe_interruption(const Interruption& taken, HitSet& hits) {
+  break_chains();
+  if (taken.halt) {
+    hit(bins_.halt, hits, *taken.halt, taken.mode == Mode::user, class_of(taken.displaced));
+  } else if (std::has_single_bit(taken.lines)) {
+    hit(bins_.interrupt, hits, place_of_line(std::countr_zero(taken.lines)), taken.mode == Mode::user,
+        class_of(taken.displaced));
+  }
+}
+
+void Functional::observe(const Step& step, const std::optional<Interruption>& before, Moment when, HitSet& hits) {
   const Op* op = step.instruction.op;
   const bool user = step.mode == Mode::user;
-  if (const auto& taken = checker.interruption()) {
-    break_chains();
-    if (taken->halt) {
-      bins_.halt.hit(hits, *taken->halt, taken->mode == Mode::user, class_of(taken->displaced));
-    } else if (std::has_single_bit(taken->lines)) {
-      bins_.interrupt.hit(hits, std::countr_zero(taken->lines), taken->mode == Mode::user, class_of(taken->displaced));
-    }
-  }
+  if (before) observe_interruption(*before, hits);
+  const MemoryAccess& access = step.accesses.back();
   if (profile_.pmp_entries != 0) {
-    observe_protection(step.fetch_rule, kFetch, step.mode, !step.fetched, hits);
-    if (step.data_checked) {
-      const bool reads = op->action == Action::load || op->action == Action::load_reserved;
-      observe_protection(step.data_rule, reads ? kRead : kWrite, step.data_mode, step.trap.has_value(), hits);
-    }
+    observe_protection(step.fetch_pmp_config, kFetch, step.mode, !step.fetched, hits);
+    if (access.reached_pmp)
+      observe_protection(access.pmp_config, access.kind, access.mode, step.trap.has_value(), hits);
   }
-  if (op != nullptr && op->bytes != 0) bins_.alignment.hit(hits, op->id, step.address % (profile_.isa.xlen / 8));
+  if (!step.accesses.empty()) hit(bins_.alignment, hits, op->id, access.address % (profile_.isa.xlen / 8));
   if (op != nullptr && op->cls == Class::csr && profile_.find_csr(step.csr()) != nullptr) {
     const std::size_t form = index_of(op->action) - index_of(Action::csr_write) + (op->rs1.present() ? 0 : 3);
-    bins_.csr.hit(hits, profile_.csr_index(step.csr()), form);
+    hit(bins_.csr, hits, profile_.csr_index(step.csr()), form);
   }
-  if (op != nullptr) bins_.placement.hit(hits, op->cls, op->compressed(), step.pc % 4 != 0);
+  if (op != nullptr && profile_.isa.has(Ext::c))
+    hit(bins_.placement, hits, op->cls, op->compressed(), step.pc % 4 != 0);
 
   const bool by_design = op != nullptr && (op->action == Action::ecall || op->action == Action::ebreak);
   if (!step.trap || by_design) observe_operands(step, hits);
   if (step.trap) {
-    bins_.trap.hit(hits, *step.trap, user, class_of(op));
+    // On a core that takes no traps, one can only end the program.
+    if (profile_.machine_mode) hit(bins_.trap, hits, *step.trap, user, class_of(op));
     break_chains();
   } else {
-    observe_hazards(step, retirement, hits);
-    if (op->cls == Class::branch) bins_.branch.hit(hits, op->id, step.instruction.imm < 0, step.taken);
-    if (op->cls == Class::jump) bins_.branch.hit(hits, op->id, step.address < step.pc, true);
+    observe_hazards(step, when, hits);
+    if (op->cls == Class::branch) hit(bins_.branch, hits, op->id, step.instruction.imm < 0, step.taken);
+    if (op->cls == Class::jump) hit(bins_.branch, hits, op->id, step.target < step.pc, true);
   }
-  recent_[count_++ % kRecent] = {step.rd, op != nullptr ? op->cls : Class::alu, retirement.cycle,
-                                 retirement.fetch_waits};
+  recent_[count_++ % kRecent] = {step.rd().index, op != nullptr ? op->cls : Class::alu, when.cycle, when.fetch_waits};
 }
 
 void Functional::break_chains() {
   for (Recent& recent : recent_) recent.rd = 0;
 }
 
-void Functional::observe_operands(const Step& step, HitSet& hits) const {
+void Functional::observe_operands(const Step& step, HitSet& hits) {
   const Op& op = *step.instruction.op;
+  // Such an encoding is a hint, and not the op.
+  if (op.hint_if_imm_zero && step.instruction.imm == 0) return;
   const auto value = [&](Source source) {
     switch (source) {
       case Source::rs1: return classify(step.rs1_value, profile_.isa.xlen);
       case Source::rs2: return classify(step.rs2_value, profile_.isa.xlen);
       case Source::imm: return classify(step.instruction.imm, op.imm.step(), op.imm.min(), op.imm.max());
-      case Source::loaded: return classify(step.loaded, 8 * op.bytes);
+      case Source::loaded: return classify(step.loaded(), 8 * op.bytes);
       case Source::stored: return classify(step.rs2_value, 8 * op.bytes);
       default: return kZero;
     }
   };
   const auto [first, second] = sources(op);
-  bins_.operands.hit(hits, op.id, value(first), value(second));
+  hit(bins_.operands, hits, op.id, value(first), value(second));
 }
 
-void Functional::observe_hazards(const Step& step, const Retirement& retirement, HitSet& hits) const {
+void Functional::observe_hazards(const Step& step, Moment when, HitSet& hits) {
   const Instruction& instruction = step.instruction;
-  const std::array<u8, kHazards> registers{instruction.rs1, instruction.rs2, step.rd};
+  const std::array<u8, kHazards> registers{instruction.rs1, instruction.rs2, step.rd().index};
   for (std::size_t hazard = 0; hazard < kHazards; ++hazard) {
     for (std::size_t distance = 1; distance <= kDistances && registers[hazard] != 0; ++distance) {
       const Recent& producer = back(distance);
       if (producer.rd != registers[hazard]) continue;
       // The pair counts if it retired at full speed, or no fetch of it can have waited.
-      const bool together = retirement.cycle - producer.cycle <= distance ||
-                            retirement.fetch_waits == back(distance + kRecent - kDistances).fetch_waits;
-      if (together) bins_.hazard.hit(hits, hazard, distance - 1, producer.cls, instruction.op->cls);
+      const bool together = when.cycle - producer.cycle <= distance ||
+                            when.fetch_waits == back(distance + kRecent - kDistances).fetch_waits;
+      if (together) hit(bins_.hazard, hits, hazard, distance - 1, producer.cls, instruction.op->cls);
       break;
     }
   }
 }
 
-void Functional::observe_protection(u8 config, Access access, Mode mode, bool refused, HitSet& hits) const {
+void Functional::observe_protection(u8 config, Access access, Mode mode, bool refused, HitSet& hits) {
   // The bus, or the edge of a region, can refuse what the entry allows. That is another matter.
   if (refused == pmp_allows(config, access, mode)) return;
-  bins_.protection.hit(hits, (config & pmpcfg::kMatching) >> 3, config & kAnyAccess, (config & pmpcfg::kLock) != 0,
-                       access / 2, mode == Mode::user);
+  hit(bins_.protection, hits, (config & pmpcfg::kMatching) >> 3, config & kAnyAccess, (config & pmpcfg::kLock) != 0,
+      access / 2, mode == Mode::user);
 }
 
 }  // namespace rvscout

@@ -1,6 +1,7 @@
 // Functional coverage. It is computed from checked retirements, so it works with any simulator.
 #pragma once
 
+#include <utility>
 #include "check/checker/checker.hpp"
 #include "coverage/functional/cross.hpp"
 
@@ -15,8 +16,11 @@ enum Hazard : u8 { kReadRs1, kReadRs2, kOverwrite, kHazards };
 
 constexpr std::size_t kDistances = 3;
 constexpr std::size_t kNoClass = kClassCount;  // the instruction is illegal, or was never fetched
-constexpr std::size_t kCauses = 12;
 constexpr std::size_t kCsrOps = 6;
+
+// The axis of interrupts has the NMI in the place of the halt request, which has a cross of its own.
+constexpr std::size_t place_of_line(unsigned line) { return line == kNmiLine ? kHaltLine : line; }
+constexpr unsigned line_at(std::size_t place) { return place == kHaltLine ? kNmiLine : place; }
 
 // What the two operand axes of an op stand for.
 enum class Source : u8 { none, rs1, rs2, imm, loaded, stored };
@@ -47,7 +51,9 @@ class Functional {
 
   void begin() { recent_ = {}; }
   // Call after each retirement that the checker accepted.
-  void observe(const Checker& checker, const Retirement& retirement, HitSet& hits);
+  void observe(const Step& step, const std::optional<Interruption>& before, Moment when, HitSet& hits);
+  // Counts the hits on combinations that have no bin, since the last call.
+  u64 take_impossible_hits() { return std::exchange(impossible_hits_, 0); }
 
  private:
   struct Recent {
@@ -60,15 +66,21 @@ class Functional {
   static constexpr std::size_t kRecent = 8;
   [[nodiscard]] const Recent& back(std::size_t distance) const { return recent_[(count_ - distance) % kRecent]; }
 
-  void observe_operands(const Step& step, HitSet& hits) const;
-  void observe_hazards(const Step& step, const Retirement& retirement, HitSet& hits) const;
-  void observe_protection(u8 config, Access access, Mode mode, bool refused, HitSet& hits) const;
+  template <std::size_t Axes, class... Indices>
+  void hit(const Cross<Axes>& cross, HitSet& hits, Indices... indices) {
+    impossible_hits_ += cross.hit(hits, indices...) ? 0 : 1;
+  }
+  void observe_interruption(const Interruption& taken, HitSet& hits);
+  void observe_operands(const Step& step, HitSet& hits);
+  void observe_hazards(const Step& step, Moment when, HitSet& hits);
+  void observe_protection(u8 config, Access access, Mode mode, bool refused, HitSet& hits);
   void break_chains();
 
   const Profile& profile_;
   Bins bins_;
   std::array<Recent, kRecent> recent_{};
   u64 count_ = 0;
+  u64 impossible_hits_ = 0;
 };
 
 }  // namespace rvscout

@@ -238,6 +238,7 @@ std::vector<std::optional<Reason>> explain_sites(const Inventory& inventory, con
 }
 
 const Reason* explain_point(const ShownPoint& point, const Facts& facts) {
+  if (const auto found = facts.bins.find(point.name); found != facts.bins.end()) return &found->second;
   if (point.is_bin() && !facts.words.empty()) {
     for (const std::string_view word : split(point.name, " ")) {
       if (const auto found = facts.words.find(word); found != facts.words.end()) return &found->second;

@@ -18,6 +18,7 @@ struct Facts {
   Reasons inputs;                                              // by the name of a port that never changes
   Reasons words;                                               // by a word in the name of a bin
   Reasons modules;                                             // by a part of a module's name
+  Reasons bins;                                                // by a bin's whole name
   std::map<std::string, std::string, std::less<>> parameters;  // the values that the target sets
 
   void add_idle_input(const std::string& port);

@@ -19,7 +19,8 @@ struct Point {
   std::string file;   // empty for our own bins
   u32 line = 0;
   std::string module;
-  std::string key;  // as Verilator's coverage files identify it
+  std::string key;                      // as Verilator's coverage files identify it
+  bool needs_directed_program = false;  // a bin that the generator never aims at on this core
 
   [[nodiscard]] bool is_functional() const { return kind == kFunctional; }
 };

@@ -67,10 +67,10 @@ void diagnose(const Target& target, Model& model) {
       prober.value("li x26, 6; li a0, 0; mv a0, x26") != 6) {
     throw InputError("`core.isa` is {}, but the core has only 16 registers: write rv{}e", isa.name(), xlen);
   }
-  for (const auto& [extension, name] : Prober::extensions()) {
-    if (isa.has(extension) && !prober.has(extension)) {
+  for (const Extension& extension : all_extensions()) {
+    if (isa.has(extension.id) && !extension.samples.empty() && !prober.has(extension)) {
       throw InputError("`core.isa` is {}, but the core runs none of the {} instructions that were tried", isa.name(),
-                       name);
+                       extension.name);
     }
   }
   prober.handles_traps = true;

@@ -11,41 +11,14 @@ namespace {
 constexpr u64 kCycles = 20'000;
 constexpr u64 kNoTrap = 0x7ff;
 
-// Each line leaves something in a0 that no base instruction would. Compressed ones come in pairs.
-std::vector<std::string_view> samples(Ext extension) {
-  switch (extension) {
-    case Ext::zmmul: return {"mul a0, a1, a2", "mulhu a0, a1, a2"};
-    case Ext::m: return {"divu a0, a1, a2", "remu a0, a1, a2"};
-    case Ext::zaamo: return {"sw a1, 0(s1); amoadd.w a0, a2, (s1); lw a0, 0(s1)", "amoor.w a0, a2, (s1); lw a0, 0(s1)"};
-    case Ext::zalrsc: return {"lr.w a0, (s1); sc.w a0, a2, (s1); lw a1, 0(s1); add a0, a0, a1"};
-    case Ext::c: return {"c.li a0, 9; c.addi a0, 5", "c.mv a0, a1; c.add a0, a2"};
-    case Ext::zicond: return {"czero.eqz a0, a1, a2"};
-    case Ext::zcb: return {"mv a0, a1; c.not a0; c.zext.b a0"};
-    case Ext::zba: return {"sh2add a0, a1, a2", "sh3add a0, a1, a2"};
-    case Ext::zbb: return {"cpop a0, a1", "andn a0, a1, a2"};
-    case Ext::zbc: return {"clmul a0, a1, a2", "clmulr a0, a1, a2"};
-    case Ext::zbs: return {"binv a0, a1, a2", "bseti a0, a2, 30"};
-    case Ext::zifencei: return {"fence.i; mv a0, a1"};
-    default: return {};
-  }
-}
-
 }  // namespace
 
 Prober::Prober(Target known, Model& model) : target(std::move(known)), model_(model) { target.ports.trace = {}; }
 
-const std::vector<std::pair<Ext, std::string_view>>& Prober::extensions() {
-  static const std::vector<std::pair<Ext, std::string_view>> all{
-      {Ext::m, "m"},         {Ext::c, "c"},         {Ext::zicond, "zicond"}, {Ext::zifencei, "zifencei"},
-      {Ext::zmmul, "zmmul"}, {Ext::zaamo, "zaamo"}, {Ext::zalrsc, "zalrsc"}, {Ext::zcb, "zcb"},
-      {Ext::zba, "zba"},     {Ext::zbb, "zbb"},     {Ext::zbc, "zbc"},       {Ext::zbs, "zbs"}};
-  return all;
-}
-
 const Profile& Prober::reference() {
   if (!reference_ || reference_->isa.xlen != xlen) {
     CoreOptions options;
-    options.isa = Isa::parse(fmt::format("rv{}imac_zicond_zicsr_zifencei_zcb_zba_zbb_zbc_zbs", xlen));
+    options.isa = Isa::widest(xlen);
     options.machine_mode = true;
     reference_.emplace(options);
   }
@@ -85,30 +58,20 @@ Program Prober::assemble_probe(std::string_view code) {
   return program;
 }
 
-std::vector<Transfer> Prober::watch(const Program& program) {
-  return Testbench(target, model_, {}).watch(program, kCycles);
-}
+BusActivity Prober::watch(const Program& program) { return Testbench(target, model_, {}).watch(program, kCycles); }
 
-std::optional<u64> Prober::first_fetch() {
-  for (const Transfer& transfer : watch(assemble_probe("nop"))) {
-    if (transfer.fetch || transfer.may_fetch) return transfer.address;
-  }
-  return std::nullopt;
-}
+std::optional<u64> Prober::first_fetch() { return watch(assemble_probe("nop")).first_fetch; }
 
 std::optional<Prober::Result> Prober::run(std::string_view code) {
   const Program program = assemble_probe(code);
+  const BusActivity activity = watch(program);
+  if (!activity.has_written(program.tohost)) return std::nullopt;
   Memory stored;
-  bool ended = false;
-  for (const Transfer& transfer : watch(program)) {
-    // Strobes count from the start of the bus's word, which may be either width.
-    const u64 word = align_down(transfer.address, transfer.strobe > 15 ? 8 : 4);
-    for (unsigned byte = 0; byte < 8 && transfer.write; ++byte) {
-      if (has_bit(transfer.strobe, byte)) stored.write(word + byte, 1, transfer.data >> 8 * byte);
+  for (const event::BusWrite& write : activity.writes) {
+    for (unsigned byte = 0; byte < 8; ++byte) {
+      if (has_bit(write.mask, byte)) stored.write(write.address + byte, 1, write.data >> 8 * byte);
     }
-    ended |= transfer.write && transfer.address == program.tohost;
   }
-  if (!ended) return std::nullopt;
   const auto slot = [&](u64 index) { return stored.read(program.tohost + 8 * index, xlen / 8); };
   return Result{slot(1), slot(2), slot(3) == kNoTrap ? std::nullopt : std::optional(slot(3)), slot(4)};
 }
@@ -118,14 +81,14 @@ std::optional<u64> Prober::value(std::string_view code) {
   return result && !result->cause ? std::optional(result->a0) : std::nullopt;
 }
 
-bool Prober::has(Ext extension) {
-  return std::ranges::any_of(samples(extension), [&](std::string_view sample) {
+bool Prober::has(const Extension& extension) {
+  return std::ranges::any_of(extension.samples, [&](std::string_view sample) {
     const std::string code = fmt::format("li a1, 0x6b3d5a97; li a2, 0x12d35; {}", sample);
     const Program program = assemble_probe(code);
     Memory memory;
     program.load_into(memory);
     Hart hart(reference(), memory);
-    while (hart.step().address != program.tohost) {
+    while (hart.step().accesses.front().address != program.tohost) {
     }
     return value(code) == memory.read(program.tohost + 8, xlen / 8);
   });

@@ -34,12 +34,9 @@ class Prober {
   std::optional<u64> value(std::string_view code);
 
   // Whether any of a few instructions of the extension does what the specification says.
-  bool has(Ext extension);
+  bool has(const Extension& extension);
 
   [[nodiscard]] u64 spare_address() const { return base() + kSpare; }
-
-  // Those that `has` can tell, as ISA strings name them.
-  static const std::vector<std::pair<Ext, std::string_view>>& extensions();
 
  private:
   static constexpr u64 kHandler = 0x400;
@@ -49,7 +46,7 @@ class Prober {
   [[nodiscard]] u64 base() const { return align_down(target.profile.reset_address, 0x100); }
   const Profile& reference();
   Program assemble_probe(std::string_view code);
-  std::vector<Transfer> watch(const Program& program);
+  BusActivity watch(const Program& program);
 
   Model& model_;
   std::optional<Profile> reference_;

@@ -63,11 +63,12 @@ class Surveyor {
   void find_isa(const std::optional<Isa>& declared) {
     std::string name =
         fmt::format("rv{}{}", prober_.xlen, prober_.value("li x21, 5; li t0, 0; mv a0, x21") == 5 ? 'i' : 'e');
-    for (const auto& [extension, text] : Prober::extensions()) {
+    for (const Extension& extension : all_extensions()) {
+      if (extension.samples.empty()) continue;
       const bool present = prober_.has(extension);
-      if (present) name += fmt::format("_{}", text);
-      if (declared && declared->has(extension) != present) {
-        suspect("the declared ISA {} {}, but its instructions {}", present ? "lacks" : "has", text,
+      if (present) name += fmt::format("_{}", extension.name);
+      if (declared && declared->has(extension.id) != present) {
+        suspect("the declared ISA {} {}, but its instructions {}", present ? "lacks" : "has", extension.name,
                 present ? "run" : "do not run");
       }
     }

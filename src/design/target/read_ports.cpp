@@ -1,6 +1,6 @@
 #include <regex>
 
-#include "check/checker/retirement.hpp"
+#include "check/checker/rvfi.hpp"
 #include "design/target/read.hpp"
 
 namespace rvscout {
@@ -74,8 +74,8 @@ TraceSpec read_trace(TomlSection& file, Rtl& rtl) {
 }  // namespace
 
 u8 parse_interrupt(std::string_view name, const Entry& entry) {
-  for (u8 line = 0; line < 32; ++line) {
-    const bool exists = line >= 16 || line <= kNmiLine || line == kSoftwareInterrupt || line == kTimerInterrupt ||
+  for (u8 line = 0; line < kLineCount; ++line) {
+    const bool exists = line >= 16 || line == kHaltLine || line == kSoftwareInterrupt || line == kTimerInterrupt ||
                         line == kExternalInterrupt;
     if (exists && interrupt_name(line) == name) return line;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "arch/extensions/table.hpp"
 #include "design/target/read.hpp"
 
 namespace rvscout {
@@ -21,7 +22,7 @@ Op read_custom_op(TomlSection section, const InstructionSet& standard) {
   static_cast<Encoding&>(op) = read_encoding(pattern);
   op.name = section.require("name").text();
   op.cls = Class::custom;
-  op.action = Action::custom;
+  static_cast<Meaning&>(op) = table::kCustom;
   section.finish();
   if (standard.find(op.name) != nullptr)
     section.entry().fail(fmt::format("there is an instruction `{}` already", op.name));
@@ -43,7 +44,7 @@ Op read_custom_op(TomlSection section, const InstructionSet& standard) {
 std::vector<u8> read_priorities(TomlSection& core, const Ports& ports) {
   std::vector<u8> lines;
   const auto add = [&](u8 line) {
-    if (line > kNmiLine && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0)
+    if (!has_bit(kUnmaskableLines, line) && ports.interrupts.contains(line) && std::ranges::count(lines, line) == 0)
       lines.push_back(line);
   };
   for (const Entry& entry : core.list("interrupt_priority")) add(parse_interrupt(entry.text(), entry));

@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "check/checker/retirement.hpp"
+#include "check/checker/rvfi.hpp"
 #include "design/target/read.hpp"
 
 namespace rvscout {

@@ -14,11 +14,11 @@ namespace {
 // Rounded down, so that 100% means all.
 std::string percent(const Ratio& ratio) { return fmt::format("{:.1f}%", std::floor(10 * ratio.percent()) / 10); }
 
-std::string findings(const Campaign& campaign) {
+std::string findings(const Results& results) {
   constexpr std::size_t kListed = 20;
-  const std::vector<Finding>& all = campaign.findings();
-  if (all.empty()) return campaign.is_complete() ? "No findings.\n" : "Cut short, with no findings so far.\n";
-  const fs::path& out = campaign.folder().path();
+  const std::vector<Finding>& all = results.findings;
+  if (all.empty()) return results.is_complete ? "No findings.\n" : "Cut short, with no findings so far.\n";
+  const fs::path& out = results.folder().path();
   std::string text = counted(all.size(), "finding") + ":\n";
   for (std::size_t i = 0; i < std::min(all.size(), kListed); ++i) {
     text +=
@@ -31,11 +31,11 @@ std::string findings(const Campaign& campaign) {
                             all[0].failure.detail, shell_word(out / all[0].dir));
 }
 
-std::string waivers(const Campaign& campaign) {
+std::string waivers(const Results& results) {
   std::string text;
   std::size_t index = 0;
-  for (const Waiver& waiver : campaign.target().profile.waivers) {
-    const u64 count = campaign.unchecked().waived[index++];
+  for (const Waiver& waiver : results.target.profile.waivers) {
+    const u64 count = results.unchecked.waived[index++];
     text += fmt::format("  {} ({}): {}\n", waiver.name,
                         waiver.steers() ? "not generated"
                         : count == 0    ? "unused"
@@ -67,23 +67,23 @@ std::string coverage(const Tally& tally) {
   return text;
 }
 
-std::string progress(const Campaign& campaign, bool searched) {
-  const Tally& tally = campaign.tally();
+std::string progress(const Results& results, bool searched) {
+  const Tally& tally = results.tally;
   std::string text;
-  if (!campaign.options().baselines.empty()) {
+  if (!results.options.baselines.empty()) {
     const u64 closed = tally.code().covered + tally.functional().covered - tally.baseline();
     text += fmt::format("That includes the baseline's {}. This run added {}.\n", counted(tally.baseline(), "point"),
                         counted(closed));
   }
-  if (const u64 count = campaign.unsuited_programs()) {
+  if (const u64 count = results.unsuited_programs) {
     text +=
         fmt::format("Left out of the earlier run: {} that the target no longer allows.\n", counted(count, "program"));
   }
   if (!searched) return text;
-  const bool dry = campaign.has_run_dry();
+  const bool dry = results.has_run_dry();
   return text + fmt::format("{}The later half of the run added {}{}.\n",
-                            dry && campaign.options().budget.is_open() ? "Stopped, as little is left to find. " : "",
-                            counted(campaign.late_points(), "point"), dry ? "" : ", so running longer may add more");
+                            dry && results.options.budget.is_open() ? "Stopped, as little is left to find. " : "",
+                            counted(results.late_points(), "point"), dry ? "" : ", so running longer may add more");
 }
 
 std::string holes(const Review& review) {
@@ -102,21 +102,21 @@ std::string holes(const Review& review) {
   return text;
 }
 
-std::string limits(const Campaign& campaign, bool searched) {
-  const std::vector<std::string> lines = limits_of(campaign, searched).lines();
+std::string limits(const Results& results, bool searched) {
+  const std::vector<std::string> lines = limits_of(results, searched).lines();
   return lines.empty() ? "" : fmt::format("\nUntested or unchecked:\n  {}\n", fmt::join(lines, "\n  "));
 }
 
 }  // namespace
 
 void ProgressLine::update() {
-  const Totals& totals = campaign_.totals();
+  const Totals& totals = results_.totals;
   if (totals.seconds - shown_at_ < (terminal_ ? 0.1 : 30)) return;
   shown_at_ = totals.seconds;
   erase();
   fmt::print(stderr, "{:.0f}s  {}  code {}  functional {}  {}{}", totals.seconds, counted(totals.programs, "program"),
-             percent(campaign_.tally().code()), percent(campaign_.tally().functional()),
-             counted(campaign_.findings().size(), "finding"), terminal_ ? "" : "\n");
+             percent(results_.tally.code()), percent(results_.tally.functional()),
+             counted(results_.findings.size(), "finding"), terminal_ ? "" : "\n");
   visible_ = terminal_;
 }
 
@@ -124,17 +124,17 @@ void ProgressLine::erase() {
   if (std::exchange(visible_, false)) fmt::print(stderr, "\r\033[K");
 }
 
-std::string closing_summary(const Campaign& campaign, bool searched) {
-  const Totals& totals = campaign.totals();
-  const fs::path& out = campaign.folder().path();
-  const std::string compared = campaign.simulator().fields.has(Field::pc_rdata)
+std::string closing_summary(const Results& results, bool searched) {
+  const Totals& totals = results.totals;
+  const fs::path& out = results.folder().path();
+  const std::string compared = results.simulator.fields.has(Field::pc_rdata)
                                    ? counted(totals.instructions, "instruction") + " checked"
                                    : "no trace, " + counted(totals.instructions, "store") + " checked on the bus";
   return fmt::format("{}: {}, {}, {} in {:.1f} s\n\n{}\n{}{}{}\nResults are in {}\nThe report is {}\n",
-                     campaign.target().name, counted(totals.programs, "program"), compared,
-                     counted(totals.cycles, "cycle"), totals.seconds, findings(campaign) + waivers(campaign),
-                     coverage(campaign.tally()) + progress(campaign, searched), holes(Review(campaign, searched)),
-                     limits(campaign, searched), out.string(), (out / kReportPage).string());
+                     results.target.name, counted(totals.programs, "program"), compared,
+                     counted(totals.cycles, "cycle"), totals.seconds, findings(results) + waivers(results),
+                     coverage(results.tally) + progress(results, searched), holes(Review(results, searched)),
+                     limits(results, searched), out.string(), (out / kReportPage).string());
 }
 
 }  // namespace rvscout

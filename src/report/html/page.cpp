@@ -49,9 +49,9 @@ Json learner_data(const std::vector<Insight>& spans) {
 }
 
 // Each as a word of a command line. A search's are within its folder.
-std::vector<std::string> program_words(const Witnesses& witnesses) {
-  std::vector<std::string> words(witnesses.programs.size());
-  std::ranges::transform(witnesses.programs, words.begin(), shell_word, &Witnesses::Kept::path);
+std::vector<std::string> program_words(const KeptListing& kept) {
+  std::vector<std::string> words(kept.files.size());
+  std::ranges::transform(kept.files, words.begin(), shell_word, &KeptListing::File::path);
   return words;
 }
 
@@ -62,16 +62,16 @@ Json data_of(const fs::path& run) {
 
 }  // namespace
 
-void write_page(const Campaign& campaign, bool searched, const Review& review, const std::string& summary,
+void write_page(const Results& results, bool searched, const Review& review, const std::string& summary,
                 const std::string& curve) {
-  OutputFolder& folder = campaign.folder();
+  OutputFolder& folder = results.folder();
   const fs::path& out = folder.path();
-  const Witnesses witnesses = campaign.witnesses();
-  Json data = report_data(out, Json::parse(summary), curve, review.inventory, review.holes, witnesses.of_point);
-  data["programs"] = program_words(witnesses);
-  if (!campaign.insights().empty()) data["learner"] = learner_data(campaign.insights());
-  data["limits"] = limits_of(campaign, searched).lines();
-  data["target"] = target_words(campaign.target().named);
+  const KeptListing kept = results.kept.listing();
+  Json data = report_data(out, Json::parse(summary), curve, review.inventory, review.holes, kept.first_to_hit);
+  data["programs"] = program_words(kept);
+  if (!results.insights.spans().empty()) data["learner"] = learner_data(results.insights.spans());
+  data["limits"] = limits_of(results, searched).lines();
+  data["target"] = target_words(results.target.named);
   const std::vector<PageRun> runs{{out, to_text(data)}};
   folder.write_result(out / kReportData, runs[0].data);
   // `rvscout report` may have written it while the run went on.

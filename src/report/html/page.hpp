@@ -5,11 +5,11 @@
 
 namespace rvscout {
 
-class Campaign;
+struct Results;
 struct Review;
 
 // Writes the page and its data file. `summary` and `curve` are the texts of the run's files.
-void write_page(const Campaign& campaign, bool searched, const Review& review, const std::string& summary,
+void write_page(const Results& results, bool searched, const Review& review, const std::string& summary,
                 const std::string& curve);
 
 // The page of the first run, with the curves of all. Throws InputError.

@@ -18,7 +18,7 @@ std::string legal(std::string text) {
 }  // namespace
 
 std::string to_junit(const std::string& target, const std::vector<std::string>& programs,
-                     const std::vector<Verdict>& verdicts) {
+                     const std::vector<JunitCase>& verdicts) {
   pugi::xml_document document;
   const auto set = [](pugi::xml_node node, const char* name, const auto& value) {
     node.append_attribute(name) = legal(fmt::format("{}", value)).c_str();
@@ -26,7 +26,8 @@ std::string to_junit(const std::string& target, const std::vector<std::string>& 
   pugi::xml_node suite = document.append_child("testsuites").append_child("testsuite");
   set(suite, "name", target);
   set(suite, "tests", programs.size());
-  set(suite, "failures", std::ranges::count_if(verdicts, [](const Verdict& each) { return each.failure.has_value(); }));
+  set(suite, "failures",
+      std::ranges::count_if(verdicts, [](const JunitCase& each) { return each.failure.has_value(); }));
   set(suite, "errors", 0);
   set(suite, "skipped", programs.size() - verdicts.size());
   for (std::size_t i = 0; i < programs.size(); ++i) {

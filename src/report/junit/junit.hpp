@@ -8,13 +8,13 @@
 
 namespace rvscout {
 
-struct Verdict {
+struct JunitCase {
   double ended = 0;  // in seconds from the start
   std::optional<Failure> failure;
 };
 
 // The programs past the last verdict count as skipped.
 std::string to_junit(const std::string& target, const std::vector<std::string>& programs,
-                     const std::vector<Verdict>& verdicts);
+                     const std::vector<JunitCase>& verdicts);
 
 }  // namespace rvscout

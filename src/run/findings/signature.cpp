@@ -21,9 +21,7 @@ bool tolerates_flips(const PinnedInstruction& pin, bool first, bool second, unsi
 }
 
 // As `add`, `addi` and `c.add` do.
-bool does_the_same(const Op& a, const Op& b) {
-  return a.action == b.action && a.function == b.function && a.bytes == b.bytes && a.sign_extends == b.sign_extends;
-}
+bool does_the_same(const Op& a, const Op& b) { return a.execute == b.execute; }
 
 Class unit_of(const Op& op) { return op.cls == Class::alu_imm || op.cls == Class::upper ? Class::alu : op.cls; }
 

@@ -8,8 +8,9 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "run/findings/finding_folder.hpp"
-#include "run/loop/campaign.hpp"
+#include "run/loop/kept_programs.hpp"
 #include "run/store/page_file.hpp"
+#include "run/store/store.hpp"
 #include "sim/external/program_files.hpp"
 
 namespace rvscout {
@@ -74,13 +75,13 @@ RunFolder::RunFolder(const Choice& choice, Use use)
 
 // The paths that a run may write to, as far as they can be in use now. The store is not among them.
 std::vector<fs::path> RunFolder::results() const {
-  std::vector<fs::path> paths = entries_of(path() / Witnesses::kFolder, R"(program_\d{5,}\.elf)");
+  std::vector<fs::path> paths = entries_of(path() / KeptPrograms::kFolder, R"(program_\d{5,}\.elf)");
   for (const std::string_view file : kClosingFiles) paths.push_back(path() / file);
   if (checks_) paths.push_back(path() / kJunitFile);
   for (const fs::path& finding : finding_folders(path())) {
     for (const std::string_view file : kFindingFiles) paths.push_back(finding / file);
   }
-  for (const fs::path& folder : {path() / Witnesses::kFolder, path() / Triage::kFolder}) {
+  for (const fs::path& folder : {path() / KeptPrograms::kFolder, path() / Triage::kFolder}) {
     if (fs::exists(fs::symlink_status(folder)) && !fs::is_directory(fs::symlink_status(folder)))
       paths.push_back(folder);
   }
@@ -120,7 +121,7 @@ void RunFolder::clear() {
   for (const fs::path& finding : finding_folders(path())) {
     if (has_ledger(finding)) OutputFolder(finding).remove(finding);
   }
-  for (const fs::path& folder : {path() / Triage::kFolder, path() / Witnesses::kFolder, simulator()}) remove(folder);
+  for (const fs::path& folder : {path() / Triage::kFolder, path() / KeptPrograms::kFolder, simulator()}) remove(folder);
   // These go by name too, as the user may have made a link of a folder above them.
   for (const fs::path& folder : claimed_folders(simulator())) remove(folder);
   remove_store(path());

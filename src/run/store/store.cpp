@@ -65,7 +65,7 @@ void write_programs(SQLite::Database& file, const Snapshot& snapshot) {
     rank.bind(1, static_cast<i64>(id));
     rank.exec();
     if (held.contains(id)) continue;
-    const Stored::Kept kept = make();
+    const StoredProgram kept = make();
     program.reset();
     program.bind(1, static_cast<i64>(id));
     bind_blob(program, 2, kept.elf);

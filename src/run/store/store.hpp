@@ -10,6 +10,12 @@ namespace rvscout {
 
 constexpr std::string_view kStoreFile = "run.db";
 
+struct StoredProgram {
+  std::string elf;
+  std::string draft;  // only the generator that made it can read it
+  static StoredProgram of(const Job& job, JobLoader& loader, const Isa& isa);
+};
+
 // What any later version can start from.
 struct Stored {
   TargetName target;
@@ -18,14 +24,9 @@ struct Stored {
   u64 covered = 0;
   SavedModel model;
 
-  struct Kept {
-    std::string elf;
-    std::string draft;  // only the generator that made it can read it
-    static Kept of(const Job& job, JobLoader& loader, const Isa& isa);
-  };
-  std::string generator;  // identifies that generator, and its target
+  std::string generator;  // identifies the generator that made the drafts, and its target
   std::string features;   // the scenarios and knobs that the target allowed
-  std::vector<Kept> programs;
+  std::vector<StoredProgram> programs;
 
   // Sets `generator` and `features`.
   void identify(JobLoader& loader);
@@ -47,7 +48,7 @@ struct Checkpoint {
 struct Snapshot {
   Stored stored;          // without its programs; an empty model leaves the file's as it is
   Checkpoint checkpoint;  // without its pieces
-  std::vector<std::pair<u64, std::function<Stored::Kept()>>> programs;
+  std::vector<std::pair<u64, std::function<StoredProgram()>>> programs;
   std::map<std::string, std::function<std::string()>> pieces;
 };
 

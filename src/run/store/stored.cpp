@@ -30,7 +30,7 @@ std::string features_of(const Drafter& drafter) {
 
 }  // namespace
 
-Stored::Kept Stored::Kept::of(const Job& job, JobLoader& loader, const Isa& isa) {
+StoredProgram StoredProgram::of(const Job& job, JobLoader& loader, const Isa& isa) {
   const Draft* draft = std::get_if<Draft>(&job);
   return {to_elf(loader.load(job), isa), draft != nullptr ? to_bytes(*draft) : ""};
 }
@@ -48,7 +48,7 @@ std::vector<Job> Stored::jobs(JobLoader& loader) const {
   }
   const bool same_generator = generator == identify_generator(loader);
   std::vector<Job> all;
-  for (const Kept& kept : programs) {
+  for (const StoredProgram& kept : programs) {
     Program program = parse_elf(kept.elf, fmt::format("a program in {}", kStoreFile));
     if (!loader.suits(program)) continue;
     Draft draft;

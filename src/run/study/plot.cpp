@@ -37,7 +37,7 @@ void line(pugi::xml_node parent, const std::string& points, const char* colour, 
 }
 
 // Both axes are logarithmic. The vertical one is of the count plus one, so that it has room for zero.
-void add_panel(pugi::xml_node panel, const Results& results, std::size_t index) {
+void add_panel(pugi::xml_node panel, const TargetResults& results, std::size_t index) {
   constexpr int kSteps = 100;
   constexpr double kRange = 200;
   const Metric& metric = kMetrics.at(index);
@@ -76,7 +76,7 @@ void add_panel(pugi::xml_node panel, const Results& results, std::size_t index) 
 
 }  // namespace
 
-std::string plot(const Results& results) {
+std::string plot(const TargetResults& results) {
   constexpr double kLegend = 190;
   const double panels = kMetrics.size() * (kLeft + kWidth);
   pugi::xml_document document;

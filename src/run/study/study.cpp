@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "run/loop/searcher.hpp"
 #include "run/study/plot.hpp"
 #include "run/study/tables.hpp"
 
@@ -42,16 +43,16 @@ std::vector<Entrant> read_entrants(const StudyPlan& plan) {
 StudyRun run_once(const Target& target, const std::string& rtl, const Search& search, const StudyPlan& plan,
                   const fs::path& dir) {
   OutputFolder folder(dir);
-  Campaign campaign(target, {.folder = &folder,
-                             .jobs = plan.jobs,
-                             .simulator = {.folder = &folder, .dir = dir / "simulator"},
-                             .budget = {.cycles = plan.cycles}});
-  if (campaign.simulator().identity != rtl) throw InputError("the RTL of {} changed during the study", target.name);
-  campaign.start(search, nullptr);
-  campaign.search([](const Job&, const Outcome&) {});
-  StudyRun run{.seed = search.seed, .curve = campaign.curve(), .findings = campaign.findings().size()};
-  run.curve.push_back(campaign.totals());
-  const Tally& tally = campaign.tally();
+  RunLoop loop(target, {.folder = &folder,
+                        .jobs = plan.jobs,
+                        .simulator = {.folder = &folder, .dir = dir / "simulator"},
+                        .budget = {.cycles = plan.cycles}});
+  const Results& results = loop.results();
+  if (results.simulator.identity != rtl) throw InputError("the RTL of {} changed during the study", target.name);
+  Searcher(loop, search).run();
+  StudyRun run{.seed = search.seed, .curve = results.curve, .findings = results.findings.size()};
+  run.curve.push_back(results.totals);
+  const Tally& tally = results.tally;
   for (u32 point = 0; point < tally.points().size(); ++point) {
     if (tally.counted(point) && !tally.covered(point))
       run.holes.at(tally.points()[point].is_functional() ? 1 : 0).push_back(point);
@@ -78,11 +79,11 @@ Series run_series(const Target& target, const std::string& rtl, Search search, u
   return series;
 }
 
-Results study_target(const Target& target, const std::vector<Entrant>& entrants, const StudyPlan& plan,
-                     OutputFolder& folder) {
+TargetResults study_target(const Target& target, const std::vector<Entrant>& entrants, const StudyPlan& plan,
+                           OutputFolder& folder) {
   const std::string rtl =
       Simulator::make(target, {.folder = &folder, .dir = plan.out / "simulator" / target.name})->facts().identity;
-  Results results{target.name, std::vector<Series>(entrants.size())};
+  TargetResults results{target.name, std::vector<Series>(entrants.size())};
   Search search = plan.search;
   // The first goes last, as its programs may have to match the second's.
   for (std::size_t turn = 1; turn <= entrants.size(); ++turn) {
@@ -109,10 +110,10 @@ bool run_study(const StudyPlan& plan) {
   const auto plot_path = [&](const Target& target) { return plan.out / (target.name + ".svg"); };
   for (const Target& target : targets) folder.require_ours(plot_path(target));
   for (const std::string_view file : kTableFiles) folder.require_ours(plan.out / file);
-  std::vector<Results> all;
+  std::vector<TargetResults> all;
   bool clean = true;
   for (const Target& target : targets) {
-    const Results& results = all.emplace_back(study_target(target, entrants, plan, folder));
+    const TargetResults& results = all.emplace_back(study_target(target, entrants, plan, folder));
     folder.write(plot_path(target), plot(results));
     for (const Series& series : results.series) {
       clean &= std::ranges::all_of(series.runs, [](const StudyRun& run) { return run.findings == 0; });

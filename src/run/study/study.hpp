@@ -1,7 +1,7 @@
 // Strategies side by side, over seeds and targets.
 #pragma once
 
-#include "run/loop/campaign.hpp"
+#include "run/loop/options.hpp"
 
 namespace rvscout {
 

@@ -46,7 +46,7 @@ struct Tables {
   std::string goals = "target,metric,goal_of,goal,strategy,measure,median,low,high\n";
   std::string curves = "target,strategy,seed,programs,cycles,seconds,code,functional\n";
 
-  void add_coverage(const Results& results, std::size_t index) {
+  void add_coverage(const TargetResults& results, std::size_t index) {
     const Metric& metric = kMetrics.at(index);
     const u64 reachable = results.reachable(index);
     const auto percent = [&](double covered) { return 100 * covered / static_cast<double>(results.points(index)); };
@@ -84,7 +84,7 @@ struct Tables {
     }
   }
 
-  void add_goals(const Results& results, const Metric& metric) {
+  void add_goals(const TargetResults& results, const Metric& metric) {
     const Series& first = results.series[0];
     markdown += fmt::format(
         "\nEach baseline's goal is its own median final coverage. Times sooner is what it took over what `{0}` "
@@ -113,7 +113,7 @@ struct Tables {
     }
   }
 
-  void add(const Results& results) {
+  void add(const TargetResults& results) {
     markdown += fmt::format("\n## {}\n", markdown_text(results.target));
     for (std::size_t metric = 0; metric < kMetrics.size(); ++metric) {
       add_coverage(results, metric);
@@ -133,9 +133,9 @@ struct Tables {
 
 }  // namespace
 
-std::string write_tables(const std::vector<Results>& all, OutputFolder& folder) {
+std::string write_tables(const std::vector<TargetResults>& all, OutputFolder& folder) {
   Tables tables;
-  for (const Results& results : all) tables.add(results);
+  for (const TargetResults& results : all) tables.add(results);
   folder.write(folder.path() / "coverage.csv", tables.coverage);
   folder.write(folder.path() / "goals.csv", tables.goals);
   folder.write(folder.path() / "curves.csv", tables.curves);

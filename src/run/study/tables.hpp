@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/output_folder.hpp"
-#include "run/study/results.hpp"
+#include "run/study/series.hpp"
 
 namespace rvscout {
 
 constexpr auto kTableFiles = std::to_array<std::string_view>({"coverage.csv", "goals.csv", "curves.csv", "study.md"});
 
 // Writes those files. Returns the Markdown.
-std::string write_tables(const std::vector<Results>& all, OutputFolder& folder);
+std::string write_tables(const std::vector<TargetResults>& all, OutputFolder& folder);
 
 }  // namespace rvscout

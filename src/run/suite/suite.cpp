@@ -6,20 +6,20 @@
 namespace rvscout {
 namespace {
 
-using Entry = Corpus::Entry;
+using Entry = KeptPrograms::Entry;
 
 // Makes one program at a time shorter, on a worker of its own.
 class Cutter {
  public:
-  Cutter(const Target& target, Simulator& simulator, const Corpus& corpus)
-      : loader_(target), pool_(simulator, loader_, 1), corpus_(corpus) {}
+  Cutter(const Target& target, Simulator& simulator, const KeptPrograms& kept)
+      : loader_(target), pool_(simulator, loader_, 1), kept_(kept) {}
 
   // Makes the draft the entry's if it passes, hits what is needed and takes no longer.
   bool replace(Entry& entry, const Draft& draft, const HitSet& needed, u64 most_cycles) {
     pool_.submit(draft);
     const Outcome outcome = pool_.take().second;
     spent_ += outcome.cycles;
-    HitSet hits = corpus_.hits_of(outcome);
+    HitSet hits = kept_.hits_of(outcome);
     if (outcome.failure || outcome.cycles > most_cycles || (needed - hits).count() != 0) return false;
     entry = {draft, std::move(hits), outcome.cycles};
     return true;
@@ -41,14 +41,14 @@ class Cutter {
  private:
   JobLoader loader_;
   Pool pool_;
-  const Corpus& corpus_;
+  const KeptPrograms& kept_;
   u64 spent_ = 0;
 };
 
 class Distiller {
  public:
   Distiller(const Target& target, const Tally& tally, Simulator& simulator, unsigned workers)
-      : target_(target), simulator_(simulator), workers_(workers), corpus_(tally), holders_(tally.points().size()) {}
+      : target_(target), simulator_(simulator), workers_(workers), kept_(tally), holders_(tally.points().size()) {}
 
   Suite distil(const std::vector<Job>& jobs, const std::function<void(std::size_t, std::size_t)>& progress) {
     std::vector<Entry> entries = pick(jobs);
@@ -77,9 +77,9 @@ class Distiller {
     for (auto next = jobs.begin(); next != jobs.end() || pool.in_flight() != 0;) {
       while (next != jobs.end() && pool.in_flight() < 4 * workers_) pool.submit(*next++);
       auto [job, outcome] = pool.take();
-      corpus_.add(std::move(job), outcome);
+      kept_.add(std::move(job), outcome);
     }
-    return std::move(corpus_.reduce());
+    return std::move(kept_.reduce());
   }
 
   void hold(const Entry& entry, int change) {
@@ -116,7 +116,7 @@ class Distiller {
     // A worker dies with the thread that started it, so all start here.
     std::deque<Cutter> cutters;
     while (cutters.size() < std::min<std::size_t>(workers_, group.size()))
-      cutters.emplace_back(target_, simulator_, corpus_);
+      cutters.emplace_back(target_, simulator_, kept_);
     std::atomic<std::size_t> next_cutter = 0;
     std::atomic<std::size_t> next = 0;
     on_threads(cutters.size(), [&] {
@@ -130,7 +130,7 @@ class Distiller {
   void join(std::vector<Entry>& entries) {
     constexpr u64 kShort = 1500;
     constexpr std::size_t kTries = 8;
-    Cutter cutter(target_, simulator_, corpus_);
+    Cutter cutter(target_, simulator_, kept_);
     const auto joinable = [](const Entry& entry) {
       return entry.cycles < kShort && std::holds_alternative<Draft>(entry.job);
     };
@@ -164,7 +164,7 @@ class Distiller {
   const Target& target_;
   Simulator& simulator_;
   unsigned workers_;
-  Corpus corpus_;
+  KeptPrograms kept_;
   std::vector<u32> holders_;  // by point: the programs that hit it
 };
 

@@ -1,7 +1,7 @@
 // Distils a run's programs into a short regression suite with the same coverage.
 #pragma once
 
-#include "run/loop/corpus.hpp"
+#include "run/loop/kept_programs.hpp"
 
 namespace rvscout {
 

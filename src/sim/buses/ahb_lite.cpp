@@ -1,9 +1,7 @@
 // AHB-Lite: the address phase of one transfer overlaps the data phase of the one before.
-#include <fmt/core.h>
-
 #include "sim/buses/bus.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 namespace {
 
 class AhbLite final : public Bus {
@@ -11,75 +9,85 @@ class AhbLite final : public Bus {
   using Bus::Bus;
 
   void reset() override {
-    current_.reset();
-    held_.reset();
+    has_current_ = is_held_ = false;
     ready_.drive(true);
     stop_answering();
   }
 
   void drive() override {
     stop_answering();
-    is_ready_ = !current_ || waits_ == 0;
-    if (!is_ready_) {
-      --waits_;
-      environment().wait(current_->fetch);
-    }
+    is_ready_ = !has_current_ || waits_ == 0;
+    when(!is_ready_, [&] {
+      waits_ -= 1;
+      environment().wait(current_.fetch);
+    });
     // An error takes two cycles, of which the first is a wait state.
-    if (current_ && failing_ && waits_ == 0) answer({0, true});
-    if (current_ && is_ready_ && !current_->write) answer(perform(*current_));
+    when(has_current_ && failing_ && waits_ == 0, [&] { answer({Lanes(width().lanes), true}); });
+    when(has_current_ && is_ready_ && !current_.write, [&] { answer(perform(current_)); });
     ready_.drive(is_ready_);
   }
 
   void sample() override {
-    const bool active = transfer_type_.get() >= kNonSequential;
+    constexpr u64 kNonSequential = 2;
+    require_known(transfer_type_, "htrans");
+    const Bit active = transfer_type_.get() >= kNonSequential;
     // After the first cycle of an error, the next transfer may be cancelled.
-    if (held_ && !(current_ && failing_ && is_ready_) && (!active || address_phase() != *held_)) {
-      report_change(*held_, active ? std::optional(address_phase()) : std::nullopt);
-    }
-    held_ = active && !is_ready_ ? std::optional(address_phase()) : std::nullopt;
-    if (!is_ready_) return;
-    if (current_ && current_->write) {
-      current_->data = write_data() & byte_mask(current_->strobe);
-      perform(*current_);
-    }
-    current_.reset();
-    if (active) begin(address_phase());
+    when(is_held_ && !(has_current_ && failing_ && is_ready_),
+         [&] { require_held(held_, active, [&] { return address_phase(); }); });
+    is_held_ = active && !is_ready_;
+    when(is_held_, [&] { held_ = address_phase(); });
+    when(is_ready_, [&] {
+      when(has_current_ && current_.write, [&] {
+        fill_data(current_.lanes);
+        perform(current_);
+      });
+      has_current_ = active;
+      when(active, [&] { begin(); });
+    });
   }
 
  private:
-  static constexpr u64 kNonSequential = 2;
+  [[nodiscard]] Word size() const { return u64{1} << size_.get() % 8; }
 
-  [[nodiscard]] Transfer address_phase() const {
+  // The data of a write comes later, and its size gives its strobes.
+  Transfer address_phase() {
     Transfer transfer = request();
-    transfer.data = 0;
-    if (transfer.write) transfer.strobe = low_mask(1U << size_.get() % 4) << transfer.address % bytes();
+    require_known(size_, "hsize");
+    const Word first = transfer.address % width().bytes;
+    const Word bytes = size();
+    const Word ones = pick(bytes < 8, (u64{1} << bytes % 8) - 1, 0xff);
+    for (unsigned lane = 0; lane < width().lanes; ++lane) {
+      const Word offset = first - 8 * lane;
+      const Word strobe = pick(offset < 8, ones << offset % 8 & 0xff, pick(8 * lane - first < bytes, 0xff, 0));
+      transfer.lanes[lane].strobe = pick(transfer.write, strobe, 0);
+    }
     return transfer;
   }
 
-  void begin(const Transfer& transfer) {
-    if (bit(size_.get() % 8) > bytes() || transfer.address % bit(size_.get() % 8) != 0) {
-      environment().break_protocol("AHB-Lite: a transfer is misaligned or too wide",
-                                   fmt::format("HADDR is {:#x} and HSIZE is {}.\n", transfer.address, size_.get()));
-    }
-    current_ = transfer;
-    failing_ = environment().fails(transfer, bytes());
-    waits_ = latency(transfer.fetch) + (failing_ ? 1 : 0);
+  void begin() {
+    current_ = address_phase();
+    when(size() > width().bytes || current_.address % size() != 0, [&] {
+      environment().report_broken("AHB-Lite: a transfer is misaligned or too wide", "HADDR is {:#x} and HSIZE is {}.\n",
+                                  current_.address, size_.get());
+    });
+    failing_ = environment().fails(current_, width());
+    waits_ = latency(current_.fetch) + pick(failing_, 1, 0);
   }
 
   Signal transfer_type_ = output("htrans");
   Signal size_ = output("hsize");
   Signal ready_ = input("hready");
-  std::optional<Transfer> current_;  // in its data phase
-  std::optional<Transfer> held_;     // in an address phase that has had to wait
-  unsigned waits_ = 0;
-  bool failing_ = false;
-  bool is_ready_ = true;
+  Transfer current_;  // in its data phase
+  Bit has_current_ = false;
+  Transfer held_;  // in an address phase that has had to wait
+  Bit is_held_ = false;
+  Word waits_ = 0;
+  Bit failing_ = false;
+  Bit is_ready_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<Bus> make_ahb_lite(const BusSpec& spec, Model& model, Environment& environment) {
-  return std::make_unique<AhbLite>(spec, model, environment);
-}
+std::unique_ptr<Bus> make_ahb_lite(const BusSetup& setup) { return std::make_unique<AhbLite>(setup); }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

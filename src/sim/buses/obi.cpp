@@ -2,7 +2,7 @@
 #include "sim/buses/bus.hpp"
 #include "sim/buses/response_queue.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 namespace {
 
 class Obi final : public Bus {
@@ -11,7 +11,7 @@ class Obi final : public Bus {
 
   void reset() override {
     responses_.clear();
-    waiting_.reset();
+    is_waiting_ = false;
     waits_ = 0;
     grant_.drive(false);
     response_.drive(false);
@@ -19,32 +19,32 @@ class Obi final : public Bus {
   }
 
   void drive() override {
-    const Response* due = responses_.due(environment());
-    response_.drive(due != nullptr);
-    if (due != nullptr) {
-      answer(due->reply);
+    const Bit is_due = responses_.is_due(environment());
+    response_.drive(is_due);
+    when(is_due, [&] {
+      answer(responses_.front().reply);
       responses_.pop();
-    } else {
-      stop_answering();
-    }
+    }).otherwise([&] { stop_answering(); });
     granting_ = waits_ == 0 && !responses_.full();
     grant_.drive(granting_);
   }
 
   void sample() override {
-    const bool requested = request_.high();
-    if (waiting_) require_held(*waiting_, requested);
-    waiting_.reset();
-    if (!requested) return;
-    const Transfer transfer = request();
-    if (granting_) {
-      responses_.push({perform(transfer), latency(transfer.fetch), transfer.fetch});
-      waits_ = environment().draw_waits(transfer.fetch);
-    } else {
-      waiting_ = transfer;
-      waits_ -= waits_ != 0 ? 1 : 0;
-      environment().wait(transfer.fetch);
-    }
+    require_known(request_, "request");
+    const Bit requested = request_.high();
+    when(is_waiting_, [&] { require_held(waiting_, requested); });
+    is_waiting_ = requested && !granting_;
+    when(requested, [&] {
+      const Transfer transfer = request();
+      when(granting_, [&] {
+        responses_.push({perform(transfer), latency(transfer.fetch), transfer.fetch});
+        waits_ = environment().draw_waits(transfer.fetch);
+      }).otherwise([&] {
+        waiting_ = transfer;
+        count_down(waits_);
+        environment().wait(transfer.fetch);
+      });
+    });
   }
 
  private:
@@ -52,15 +52,14 @@ class Obi final : public Bus {
   Signal grant_ = input("grant");
   Signal response_ = input("response");
   ResponseQueue responses_;
-  std::optional<Transfer> waiting_;
-  unsigned waits_ = 0;  // before the next grant
-  bool granting_ = false;
+  Transfer waiting_;
+  Bit is_waiting_ = false;
+  Word waits_ = 0;  // before the next grant
+  Bit granting_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Bus> make_obi(const BusSpec& spec, Model& model, Environment& environment) {
-  return std::make_unique<Obi>(spec, model, environment);
-}
+std::unique_ptr<Bus> make_obi(const BusSetup& setup) { return std::make_unique<Obi>(setup); }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

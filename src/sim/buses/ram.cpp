@@ -1,21 +1,24 @@
 // A synchronous RAM: it never waits, and its output is the word that was last read.
 #include "sim/buses/bus.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 namespace {
 
 class Ram final : public Bus {
  public:
   using Bus::Bus;
 
-  void reset() override { reply_ = {}; }
+  void reset() override { reply_ = {Lanes(width().lanes)}; }
   void drive() override { answer(reply_); }
 
   void sample() override {
-    if (enable_.wired() && !enable_.high()) return;
-    const Transfer transfer = request();
-    const Reply reply = perform(transfer);
-    reply_ = {transfer.write ? reply_.data : reply.data, reply.error};
+    require_known(enable_, "enable");
+    when(!enable_.wired() || enable_.high(), [&] {
+      const Transfer transfer = request();
+      const Reply reply = perform(transfer);
+      when(!transfer.write, [&] { reply_.lanes = reply.lanes; });
+      reply_.error = reply.error;
+    });
   }
 
  private:
@@ -25,8 +28,6 @@ class Ram final : public Bus {
 
 }  // namespace
 
-std::unique_ptr<Bus> make_ram(const BusSpec& spec, Model& model, Environment& environment) {
-  return std::make_unique<Ram>(spec, model, environment);
-}
+std::unique_ptr<Bus> make_ram(const BusSetup& setup) { return std::make_unique<Ram>(setup); }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

@@ -1,7 +1,7 @@
 // The core holds a request until `ready`, which comes together with the read data.
 #include "sim/buses/bus.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 namespace {
 
 class ValidReady final : public Bus {
@@ -15,39 +15,39 @@ class ValidReady final : public Bus {
   }
 
   void drive() override {
-    if (answered_) reset();
-    if (!pending_ && !begin()) return;
-    answered_ = waits_-- == 0;
-    if (!answered_) return environment().wait(transfer_.fetch || transfer_.may_fetch);
-    answer(perform(transfer_));
-    ready_.drive(true);
+    when(answered_, [&] { reset(); });
+    when(!pending_ && valid_.high(), [&] {
+      pending_ = true;
+      transfer_ = request();
+      waits_ = latency(transfer_.fetch);
+    });
+    answered_ = pending_ && waits_ == 0;
+    when(answered_, [&] {
+      answer(perform(transfer_));
+      ready_.drive(true);
+    });
+    when(pending_ && !answered_, [&] {
+      waits_ -= 1;
+      environment().wait(transfer_.fetch || transfer_.may_fetch);
+    });
   }
 
   void sample() override {
-    if (pending_) require_held(transfer_, valid_.high());
+    require_known(valid_, "valid");
+    when(pending_, [&] { require_held(transfer_, valid_.high()); });
   }
 
  private:
-  bool begin() {
-    pending_ = valid_.high();
-    if (!pending_) return false;
-    transfer_ = request();
-    waits_ = latency(transfer_.fetch);
-    return true;
-  }
-
   Signal valid_ = output("valid");
   Signal ready_ = input("ready");
   Transfer transfer_;
-  unsigned waits_ = 0;
-  bool pending_ = false;
-  bool answered_ = false;
+  Word waits_ = 0;
+  Bit pending_ = false;
+  Bit answered_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Bus> make_valid_ready(const BusSpec& spec, Model& model, Environment& environment) {
-  return std::make_unique<ValidReady>(spec, model, environment);
-}
+std::unique_ptr<Bus> make_valid_ready(const BusSetup& setup) { return std::make_unique<ValidReady>(setup); }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

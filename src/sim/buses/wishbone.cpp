@@ -1,10 +1,8 @@
 // Wishbone B4: classic cycles, with or without bursts; or pipelined, if there is a `stall` signal.
-#include <fmt/core.h>
-
 #include "sim/buses/bus.hpp"
 #include "sim/buses/response_queue.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 namespace {
 
 class Wishbone final : public Bus {
@@ -14,62 +12,67 @@ class Wishbone final : public Bus {
   void reset() override {
     responses_.clear();
     waits_ = 0;
-    held_.reset();
-    burst_next_.reset();
+    is_held_ = in_burst_ = false;
     stall_.drive(false);
-    finish(nullptr);
+    acknowledge_.drive(false);
+    stop_answering();
   }
 
   void drive() override {
-    const Response* due = responses_.due(environment());
-    finish(due);
-    answered_ = due != nullptr;
-    if (answered_) responses_.pop();
-    stalled_ = stall_.wired() && (responses_.full() || waits_ != 0);
+    answered_ = responses_.is_due(environment());
+    // ACK and ERR exclude each other.
+    acknowledge_.drive(answered_ && !responses_.front().reply.error);
+    when(answered_, [&] {
+      answer(responses_.front().reply);
+      responses_.pop();
+    }).otherwise([&] { stop_answering(); });
+    stalled_ = is_pipelined() && (responses_.full() || waits_ != 0);
     stall_.drive(stalled_);
   }
 
   void sample() override {
-    const bool requested = cycle_.high() && (!select_.wired() || select_.high());
-    if (held_) require_held(*held_, requested);
-    if (!cycle_.high() && !responses_.empty())
-      environment().break_protocol("Wishbone: CYC fell before the last ACK", "");
-    if (!cycle_.high()) burst_next_.reset();
-    if (!stall_.wired() && held_) {
-      if (answered_) end_classic_beat();
-      return;
-    }
-    held_.reset();
-    if (!requested) return;
-    const Transfer transfer = request();
-    if (stalled_ || !stall_.wired()) held_ = transfer;
-    if (stalled_) {
-      waits_ -= waits_ != 0 ? 1 : 0;
-      return environment().wait(transfer.fetch);
-    }
-    if (stall_.wired()) waits_ = environment().draw_waits(transfer.fetch);
-    if (burst_next_ && *burst_next_ != align_down(transfer.address, bytes())) {
-      environment().break_protocol(
-          "Wishbone: a burst left its sequence",
-          fmt::format("  expected  {:#x}\n  core      {:#x}\n", *burst_next_, transfer.address));
-    }
-    responses_.push({perform(transfer), latency(transfer.fetch), transfer.fetch});
+    require_known(cycle_, "cyc");
+    const Bit in_cycle = cycle_.high();
+    when(in_cycle, [&] { require_known(select_, "stb"); }).otherwise([&] { in_burst_ = false; });
+    const Bit requested = in_cycle && (!select_.wired() || select_.high());
+    when(is_held_, [&] { require_held(held_, requested); });
+    when(!in_cycle && !responses_.empty(),
+         [&] { environment().report_broken("Wishbone: CYC fell before the last ACK"); });
+    // In a classic cycle, the core holds its request until the answer.
+    when(!is_pipelined() && is_held_, [&] { when(answered_, [&] { end_classic_beat(); }); }).otherwise([&] {
+      is_held_ = requested && (stalled_ || !is_pipelined());
+      when(requested, [&] { take_request(); });
+    });
   }
 
  private:
-  // ACK and ERR exclude each other.
-  void finish(const Response* response) {
-    acknowledge_.drive(response != nullptr && !response->reply.error);
-    if (response != nullptr) return answer(response->reply);
-    stop_answering();
+  [[nodiscard]] bool is_pipelined() const { return stall_.wired(); }
+
+  void take_request() {
+    held_ = request();
+    when(stalled_, [&] {
+      count_down(waits_);
+      environment().wait(held_.fetch);
+    }).otherwise([&] {
+      if (is_pipelined()) waits_ = environment().draw_waits(held_.fetch);
+      when(in_burst_ && burst_next_ != aligned(held_.address, width().bytes), [&] {
+        environment().report_broken("Wishbone: a burst left its sequence", "  expected  {:#x}\n  core      {:#x}\n",
+                                    burst_next_, held_.address);
+      });
+      responses_.push({perform(held_), latency(held_.fetch), held_.fetch});
+    });
   }
 
   void end_classic_beat() {
     constexpr u64 kIncrementing = 2;
-    const u64 wrap = burst_type_.get() == 0 ? 0 : bytes() * bit(burst_type_.get() + 1);
-    burst_next_.reset();
-    if (cycle_type_.get() == kIncrementing) burst_next_ = next_beat(held_->address, bytes(), wrap);
-    held_.reset();
+    require_known(cycle_type_, "cti");
+    in_burst_ = cycle_type_.get() == kIncrementing;
+    when(in_burst_, [&] {
+      require_known(burst_type_, "bte");
+      const Word wrap = pick(burst_type_.get() == 0, 0, width().bytes << (burst_type_.get() % 4 + 1));
+      burst_next_ = next_beat(held_.address, width().bytes, wrap);
+    });
+    is_held_ = false;
   }
 
   Signal cycle_ = output("cyc");
@@ -79,17 +82,17 @@ class Wishbone final : public Bus {
   Signal acknowledge_ = input("ack");
   Signal stall_ = input("stall");
   ResponseQueue responses_;
-  std::optional<Transfer> held_;
-  std::optional<u64> burst_next_;
-  unsigned waits_ = 0;  // before STALL falls
-  bool answered_ = false;
-  bool stalled_ = false;
+  Transfer held_;
+  Bit is_held_ = false;
+  Word burst_next_ = 0;
+  Bit in_burst_ = false;
+  Word waits_ = 0;  // before STALL falls
+  Bit answered_ = false;
+  Bit stalled_ = false;
 };
 
 }  // namespace
 
-std::unique_ptr<Bus> make_wishbone(const BusSpec& spec, Model& model, Environment& environment) {
-  return std::make_unique<Wishbone>(spec, model, environment);
-}
+std::unique_ptr<Bus> make_wishbone(const BusSetup& setup) { return std::make_unique<Wishbone>(setup); }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

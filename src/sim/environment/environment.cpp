@@ -1,18 +1,21 @@
 #include "sim/environment/environment.hpp"
 
-#include <algorithm>
+namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace {
 
-namespace rvscout {
+Word earlier(const Word& a, const Word& b) { return pick(a < b, a, b); }
+Word line_bit(const Word& line) { return u64{1} << line; }
 
-void Environment::begin(const Program& program, u64 cycle) {
-  memory_.clear();
-  program.load_into(memory_);
-  schedule_ = &program.schedule;
-  rng_ = Rng::stream(schedule_->seed, cycle);
-  stalls_ = {};
-  next_cue_ = packets_ = transfers_ = fetch_waits_ = 0;
+}  // namespace
+
+void Environment::begin(const Word& cycle) {
+  host_.load(cycle);
   cycle_ = busy_at_ = cycle;
-  raises_.clear();
+  transfers_ = fetch_waits_ = packets_ = 0;
+  fetch_odds_ = data_odds_ = 0;
+  longest_stall_ = 1;
+  next_cue_ = first_live_cue_ = 0;
+  rises_at_.resize(host_.schedule().cues.size());
   next_event_ = kNever;
   held_ = lines_ = wakes_ = 0;
   waking_ = false;
@@ -20,92 +23,124 @@ void Environment::begin(const Program& program, u64 cycle) {
 }
 
 void Environment::arm_wake() {
-  wake_after_ = wakes_ < schedule_->wakes ? schedule_->wake_after : Schedule::kSlowWake;
-  if (schedule_->wakes == 0) wake_after_ = kNever;
+  const auto& schedule = host_.schedule();
+  wake_after_ =
+      pick(schedule.wakes == 0, kNever, pick(wakes_ < schedule.wakes, schedule.wake_after, Schedule::kSlowWake));
 }
 
-bool Environment::fails(const Transfer& transfer, unsigned bytes) const {
-  const Access access = transfer.write ? kWrite : transfer.fetch ? kFetch : kRead;
-  return std::ranges::any_of(schedule_->errors, [&](const Region& region) {
-    return (region.access & access) != 0 && region.contains(align_down(transfer.address, bytes));
-  });
+Bit Environment::fails(const Transfer& transfer, const BusWidth& width) const {
+  const auto& errors = host_.schedule().errors;
+  Bit found = false;
+  Word i = 0;
+  repeat_while([&] { return i < errors.size(); },
+               [&] {
+                 const Word access = pick(transfer.write, u64{kWrite}, pick(transfer.fetch, u64{kFetch}, u64{kRead}));
+                 found = found || ((errors[i].access & access) != 0 &&
+                                   aligned(transfer.address, width.bytes) - errors[i].base < errors[i].size);
+                 i += 1;
+               });
+  return found;
 }
 
-Reply Environment::perform(const Transfer& transfer, unsigned bytes) {
-  const u64 address = align_down(transfer.address, bytes);
-  ++transfers_;
+Reply Environment::perform(const Transfer& transfer, const BusWidth& width) {
+  const Word address = aligned(transfer.address, width.bytes);
+  transfers_ += 1;
   busy_at_ = cycle_;
-  if (waking_) [[unlikely]] {
+  when(waking_, [&] {
     waking_ = false;
     next_event_ = 0;
     arm_wake();
+  });
+  when(transfer.fetch || transfer.may_fetch, [&] {
+    host_.report_fetch(transfer.address);
+    fire_cues(address, width.bytes);
+  });
+  Reply reply{Lanes(width.lanes), fails(transfer, width)};
+  const Word lane_bytes = width.lanes == 1 ? width.bytes : Word(8);
+  for (unsigned lane = 0; lane < width.lanes; ++lane) {
+    Word& data = reply.lanes[lane].data;
+    when(reply.error, [&] { data = host_.random(); });
+    when(!reply.error && transfer.write, [&] { write(address + 8 * lane, lane_bytes, transfer.lanes[lane]); });
+    when(!reply.error && !transfer.write,
+         [&] { data = pick(transfer.address_is_unknown, unknown_word(), host_.read(address + 8 * lane, lane_bytes)); });
   }
-  if (transfer.fetch || transfer.may_fetch) fire_cues(address, bytes);
-  if (log_ != nullptr) [[unlikely]]
-    log_->push_back(transfer);
-  if (fails(transfer, bytes)) return {rng_.next(), true};
-  if (!transfer.write)
-    return {profile_.devices.empty() ? memory_.read(address, bytes)
-                                     : read_with_devices(profile_, memory_, address, bytes)};
+  return reply;
+}
 
-  const u64 old = memory_.read(address, bytes);
-  memory_.write(address, bytes, old ^ ((old ^ transfer.data) & byte_mask(transfer.strobe)));
-  if (log_ == nullptr) checker_.bus_write(address, transfer.data, transfer.strobe, cycle_);
-  const u64 offset = schedule_->acknowledge - address;
-  if (schedule_->acknowledge != 0 && offset < bytes && has_bit(transfer.strobe, offset)) {
-    const unsigned line = transfer.data >> (8 * offset) & 31;
-    held_ &= ~(line == 0 ? kUnmaskableLines : 1U << line);
+// A store to the schedule's `acknowledge` lowers the line that its low five bits name, and 0 names the unmaskable ones.
+void Environment::write(const Word& address, const Word& bytes, const Lane& lane) {
+  when(lane.strobe != 0, [&] {
+    host_.write(address, bytes, lane.data, bytes_selected(lane.strobe));
+    host_.report_write(cycle_, address, lane);
+  });
+  const auto& schedule = host_.schedule();
+  const Word offset = schedule.acknowledge - address;
+  when(schedule.acknowledge != 0 && offset < bytes && (lane.strobe >> offset % 8 & 1) != 0, [&] {
+    const Word line = known(lane.data >> 8 * offset) & 31;
+    held_ &= ~pick(line == 0, kUnmaskableLines, line_bit(line));
     next_event_ = 0;
-  }
-  return {};
+  });
 }
 
 // A cache can hide a fetch, so a cue that is fetched also fires the few before it.
-void Environment::fire_cues(u64 address, unsigned bytes) {
-  constexpr std::size_t kLookAhead = 6;
-  const std::vector<Cue>& cues = schedule_->cues;
-  for (std::size_t i = next_cue_; i < std::min(cues.size(), next_cue_ + kLookAhead); ++i) {
-    if (cues[i].address - address >= bytes) continue;
-    while (next_cue_ <= i) fire(cues[next_cue_++]);
-  }
+void Environment::fire_cues(const Word& address, const Word& bytes) {
+  constexpr u64 kLookAhead = 6;
+  const auto& cues = host_.schedule().cues;
+  Word i = next_cue_;
+  repeat_while([&] { return i < cues.size() && i < next_cue_ + kLookAhead; },
+               [&] {
+                 when(cues[i].address - address < bytes,
+                      [&] { repeat_while([&] { return i >= next_cue_; }, [&] { fire_next_cue(); }); });
+                 i += 1;
+               });
 }
 
-void Environment::fire(const Cue& cue) {
-  if (cue.kind == Cue::Kind::packet) {
-    stalls_ = cue.stalls;
-    ++packets_;
-    return;
-  }
-  const u64 from = cycle_ + 1 + cue.delay;
-  raises_.push_back({from, cue.pulse != 0 ? from + cue.pulse : 0, cue.line});
-  next_event_ = std::min(next_event_, from);
-}
-
-bool Environment::update_lines() {
-  if (cycle_ - busy_at_ >= wake_after_) {
-    waking_ = true;
-    ++wakes_;
-    wake_after_ = kNever;
-  }
-  u32 pulses = waking_ ? 1U << schedule_->wake_line : 0;
-  next_event_ = kNever;
-  std::erase_if(raises_, [&](const Raise& raise) {
-    if (cycle_ >= raise.from && cycle_ >= raise.until) {
-      held_ |= raise.until == 0 ? 1U << raise.line : 0;
-      return true;
-    }
-    if (cycle_ >= raise.from) pulses |= 1U << raise.line;
-    next_event_ = std::min(next_event_, cycle_ < raise.from ? raise.from : raise.until);
-    return false;
+void Environment::fire_next_cue() {
+  const auto& cue = host_.schedule().cues[next_cue_];
+  when(is_packet(cue), [&] {
+    fetch_odds_ = cue.stalls.fetch;
+    data_odds_ = cue.stalls.data;
+    longest_stall_ = cue.stalls.longest;
+    packets_ += 1;
+    rises_at_.set(next_cue_, kNever);
+  }).otherwise([&] {
+    const Word rises_at = cycle_ + 1 + cue.delay;
+    rises_at_.set(next_cue_, rises_at);
+    next_event_ = earlier(next_event_, rises_at);
   });
-  if ((held_ | pulses) == lines_) return false;
-  lines_ = held_ | pulses;
-  checker_.set_lines(lines_, cycle_);
-  return true;
+  next_cue_ += 1;
 }
 
-void Environment::break_protocol(std::string_view rule, const std::string& detail) {
-  checker_.fail(Failure::Kind::protocol, std::string(rule), detail, cycle_);
+Bit Environment::update_lines() {
+  const auto& schedule = host_.schedule();
+  when(cycle_ - busy_at_ >= wake_after_, [&] {
+    waking_ = true;
+    wakes_ += 1;
+    wake_after_ = kNever;
+  });
+  Word pulses = pick(waking_, line_bit(schedule.wake_line), 0);
+  next_event_ = kNever;
+  Word i = first_live_cue_;
+  repeat_while([&] { return i < next_cue_; },
+               [&] {
+                 const auto& cue = schedule.cues[i];
+                 const Word rises_at = rises_at_.get(i);
+                 when(cycle_ < rises_at, [&] { next_event_ = earlier(next_event_, rises_at); }).otherwise([&] {
+                   when(cue.pulse == 0, [&] { held_ |= line_bit(cue.line); });
+                   when(cycle_ < rises_at + cue.pulse, [&] {
+                     pulses |= line_bit(cue.line);
+                     next_event_ = earlier(next_event_, rises_at + cue.pulse);
+                   }).otherwise([&] { rises_at_.set(i, kNever); });
+                 });
+                 when(i == first_live_cue_ && rises_at == kNever, [&] { first_live_cue_ += 1; });
+                 i += 1;
+               });
+  const Bit changed = (held_ | pulses) != lines_;
+  when(changed, [&] {
+    lines_ = held_ | pulses;
+    host_.report_lines(cycle_, lines_);
+  });
+  return changed;
 }
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

@@ -1,99 +1,111 @@
 // The world outside the core: memory, wait states, bus errors and interrupt lines, played from a
-// program's schedule. It sees only the buses.
+// program's schedule. It sees only the buses. It is written in the language of sim/language/language.hpp.
 #pragma once
 
-#include "check/checker/checker.hpp"
+#include "sim/language/language.hpp"
 
-namespace rvscout {
+namespace rvscout::inline RVSCOUT_LANGUAGE {
 
+// Of a bus's data.
+struct BusWidth {
+  Word bytes = 0;
+  unsigned lanes = 1;
+};
+
+// One beat. It spans the bytes of the bus's word that holds the address.
 struct Transfer {
-  u64 address = 0;
-  u64 data = 0;   // of a write, in its lanes
-  u8 strobe = 0;  // likewise
-  bool write = false;
-  bool fetch = false;
-  bool may_fetch = false;  // the bus does not tell fetches from loads
-  bool operator==(const Transfer&) const = default;
+  Word address = 0;
+  Bit write = false;
+  Bit fetch = false;
+  Bit may_fetch = false;  // the bus does not tell fetches from loads
+  Bit address_is_unknown = false;
+  Lanes lanes = Lanes();  // of a write. Bytes with no strobe are zero.
 };
 
 struct Reply {
-  u64 data = 0;
-  bool error = false;
+  Lanes lanes = Lanes();
+  Bit error = false;
 };
+
+// For a size that is a power of two.
+inline Word aligned(const Word& address, const Word& size) { return address & ~(size - 1); }
 
 class Environment {
  public:
-  Environment(const Profile& profile, Checker& checker) : profile_(profile), checker_(checker) {}
+  explicit Environment(Host& host) : host_(host) {}
 
-  // Loads the program and starts its schedule. It must outlive the run.
-  void begin(const Program& program, u64 cycle);
-
-  // Carries out a transfer on a bus that is `bytes` wide.
-  Reply perform(const Transfer& transfer, unsigned bytes);
-  [[nodiscard]] bool fails(const Transfer& transfer, unsigned bytes) const;
-  // How many wait states a phase of a transfer gets.
-  unsigned draw_waits(bool fetch) {
-    const Odds odds = fetch ? stalls_.fetch : stalls_.data;
-    return odds != 0 && rng_.chance(odds) ? 1 + rng_.below(stalls_.longest) : 0;
-  }
-  // Call in each cycle that a transfer waits.
-  void wait(bool fetch) {
-    busy_at_ = cycle_;
-    fetch_waits_ += fetch ? 1 : 0;
-  }
-  void break_protocol(std::string_view rule, const std::string& detail);
+  // Loads the host's program and starts its schedule, for a core that leaves reset in `cycle`.
+  void begin(const Word& cycle);
 
   // Moves to the next cycle. Returns whether the interrupt lines changed.
-  bool tick() {
-    ++cycle_;
-    return (cycle_ >= next_event_ || cycle_ - busy_at_ >= wake_after_) && update_lines();
+  Bit tick() {
+    cycle_ += 1;
+    Bit changed = false;
+    when(cycle_ >= next_event_ || cycle_ - busy_at_ >= wake_after_, [&] { changed = update_lines(); });
+    return changed;
   }
 
-  // Keeps every transfer in `log`, and hides writes from the checker. Null ends that.
-  void log_to(std::vector<Transfer>* log) { log_ = log; }
+  Reply perform(const Transfer& transfer, const BusWidth& width);
+  [[nodiscard]] Bit fails(const Transfer& transfer, const BusWidth& width) const;
+  // How many wait states a phase of a transfer gets.
+  Word draw_waits(const Bit& fetch) {
+    const Word odds = pick(fetch, fetch_odds_, data_odds_);
+    Word waits = 0;
+    when(odds != 0,
+         [&] { when(host_.random_below(255) < odds, [&] { waits = 1 + host_.random_below(longest_stall_); }); });
+    return waits;
+  }
+  // Call in each cycle that a transfer waits.
+  void wait(const Bit& fetch) {
+    busy_at_ = cycle_;
+    fetch_waits_ += pick(fetch, 1, 0);
+  }
 
-  [[nodiscard]] u64 busy_at() const { return busy_at_; }
+  // `detail` is a format and its values.
+  template <class... Detail>
+  void report_broken(const std::string& rule, const Detail&... detail) {
+    host_.report_broken(cycle_, rule, detail...);
+  }
+  void report_unknown(const std::string& what) { host_.report_unknown(cycle_, what); }
+
+  [[nodiscard]] const Word& cycle() const { return cycle_; }
+  [[nodiscard]] const Word& lines() const { return lines_; }
+  [[nodiscard]] const Word& busy_at() const { return busy_at_; }
+  [[nodiscard]] const Word& transfers() const { return transfers_; }
+  [[nodiscard]] const Word& fetch_waits() const { return fetch_waits_; }
   // How many packet cues have fired.
-  [[nodiscard]] std::size_t packets() const { return packets_; }
-  [[nodiscard]] u32 lines() const { return lines_; }
-  [[nodiscard]] u64 cycle() const { return cycle_; }
-  [[nodiscard]] u64 transfers() const { return transfers_; }
-  [[nodiscard]] u64 fetch_waits() const { return fetch_waits_; }
+  [[nodiscard]] const Word& packets() const { return packets_; }
 
  private:
-  struct Raise {
-    u64 from = 0;
-    u64 until = 0;  // 0 holds the line until it is acknowledged
-    u8 line = 0;
-  };
   static constexpr u64 kNever = ~u64{0};
 
-  void fire_cues(u64 address, unsigned bytes);
-  void fire(const Cue& cue);
-  bool update_lines();
+  void write(const Word& address, const Word& bytes, const Lane& lane);
+  void fire_cues(const Word& address, const Word& bytes);
+  void fire_next_cue();
+  Bit update_lines();
   void arm_wake();
 
-  const Profile& profile_;
-  Checker& checker_;
-  Memory memory_;
-  const Schedule* schedule_ = nullptr;
-  Rng rng_;
-  Stalls stalls_;
-  std::vector<Transfer>* log_ = nullptr;
-  std::size_t next_cue_ = 0;
-  std::size_t packets_ = 0;
-  u64 cycle_ = 0;
-  u64 transfers_ = 0;
-  u64 fetch_waits_ = 0;
+  Host& host_;
+  Word cycle_ = named("cycle");
+  Word busy_at_ = named("busy_at");
+  Word transfers_ = named("transfers");
+  Word fetch_waits_ = named("fetch_waits");
+  Word lines_ = named("lines");
+  Word packets_ = 0;
 
-  std::vector<Raise> raises_;
-  u64 next_event_ = kNever;
-  u32 held_ = 0;
-  u32 lines_ = 0;
-  u64 busy_at_ = 0;
-  u64 wake_after_ = kNever;
-  u32 wakes_ = 0;
-  bool waking_ = false;
+  // The stalls of the packet that is running.
+  Word fetch_odds_ = 0;
+  Word data_odds_ = 0;
+  Word longest_stall_ = 1;
+
+  Word next_cue_ = 0;
+  Word first_live_cue_ = 0;
+  WordArray rises_at_;        // by cue that has fired: when it raises its line, or kNever once that is over
+  Word next_event_ = kNever;  // no line changes before this cycle, unless it wakes the core
+  Word held_ = 0;             // the lines that wait to be acknowledged
+  Word wake_after_ = kNever;
+  Word wakes_ = 0;
+  Bit waking_ = false;
 };
 
-}  // namespace rvscout
+}  // namespace rvscout::inline RVSCOUT_LANGUAGE

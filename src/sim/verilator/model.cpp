@@ -38,27 +38,32 @@ bool Model::has_port(std::string_view name) const {
   return std::ranges::any_of(ports_, [&](const harness::Port& port) { return port.name == name; });
 }
 
-Signal Model::connect(const Wire& wire, Direction direction) {
+const harness::Port& Model::port_of(const Wire& wire) const {
   const auto port = std::ranges::find_if(ports_, [&](const harness::Port& each) { return each.name == wire.port; });
-  if (port == ports_.end()) {
-    std::vector<std::string> names(ports_.size());
-    std::ranges::transform(ports_, names.begin(), &harness::Port::name);
-    throw InputError("{}: the core has no port `{}`{}", wire.place, wire.port, suggestion(wire.port, names));
-  }
-  if (port->input != (direction == Direction::input)) {
+  if (port != ports_.end()) return *port;
+  std::vector<std::string> names(ports_.size());
+  std::ranges::transform(ports_, names.begin(), &harness::Port::name);
+  throw InputError("{}: the core has no port `{}`{}", wire.place, wire.port, suggestion(wire.port, names));
+}
+
+unsigned Model::width_of(const Wire& wire) const { return wire.width != 0 ? wire.width : port_of(wire).width; }
+
+Signal Model::connect(const Wire& wire, Direction direction) {
+  const harness::Port& port = port_of(wire);
+  if (port.input != (direction == Direction::input)) {
     throw InputError("{}: `{}` is an {} of the core, but an {} is needed here", wire.place, wire.port,
-                     port->input ? "input" : "output", port->input ? "output" : "input");
+                     port.input ? "input" : "output", port.input ? "output" : "input");
   }
-  const unsigned width = wire.width != 0 ? wire.width : port->width;
-  if (wire.low + width > port->width) throw InputError("{}: `{}` has only {} bits", wire.place, wire.port, port->width);
+  const unsigned width = width_of(wire);
+  if (wire.low + width > port.width) throw InputError("{}: `{}` has only {} bits", wire.place, wire.port, port.width);
   if (width > 64) throw InputError("{}: `{}` has {} bits: name a range of at most 64", wire.place, wire.port, width);
   connected_.insert(wire.port);
-  if (port->width <= 64) {
-    return {port->data, std::bit_ceil((port->width + 7) / 8), wire.low, width, wire.inverted};
+  if (port.width <= 64) {
+    return {port.data, std::bit_ceil((port.width + 7) / 8), wire.low, width, wire.inverted};
   }
   // A wide port is an array of 32-bit words.
   const unsigned low = wire.low % 32;
-  return {static_cast<u32*>(port->data) + wire.low / 32, (low + width + 31) / 32 * 4, low, width, wire.inverted};
+  return {static_cast<u32*>(port.data) + wire.low / 32, (low + width + 31) / 32 * 4, low, width, wire.inverted};
 }
 
 std::vector<std::string> Model::idle_inputs() const {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "harness/abi.hpp"
-#include "sim/buses/signal.hpp"
 #include "sim/verilator/build.hpp"
 #include "sim/verilator/counters.hpp"
+#include "sim/verilator/signal.hpp"
 
 namespace rvscout {
 
@@ -35,6 +35,7 @@ class Model {
 
   // Throws InputError, naming the wire's place, if the port is absent or cannot serve.
   Signal connect(const Wire& wire, Direction direction);
+  [[nodiscard]] unsigned width_of(const Wire& wire) const;
   [[nodiscard]] const std::vector<harness::Port>& ports() const { return ports_; }
   [[nodiscard]] bool has_port(std::string_view name) const;
   // Those that nothing is connected to. They are held at zero.
@@ -61,6 +62,7 @@ class Model {
   void record_to(Recording* recording) { recording_ = recording; }
 
  private:
+  [[nodiscard]] const harness::Port& port_of(const Wire& wire) const;
   void record();
 
   std::unique_ptr<void, int (*)(void*)> library_;

@@ -1,8 +1,9 @@
-// Runs programs on a model, checks them, and takes their coverage.
+// Runs programs on a model, and tells the judge what it sees.
 #pragma once
 
 #include <functional>
 
+#include "coverage/functional/sampler.hpp"
 #include "sim/buses/bus.hpp"
 #include "sim/simulator.hpp"
 #include "sim/verilator/tracer.hpp"
@@ -17,14 +18,14 @@ class Testbench {
   Testbench(const Target& target, Model& model, const Options& options);
 
   // The simulator's, and then our functional bins.
-  [[nodiscard]] const std::vector<Point>& points() const { return referee_.points(); }
+  [[nodiscard]] const std::vector<Point>& points() const { return sampler_.points(); }
   [[nodiscard]] FieldSet fields() const { return tracer_->fields(); }
 
   // The outcome depends on the program alone. Unless `by_packet`, it has a single packet.
   Outcome run(const Program& program, bool by_packet);
 
-  // Runs a program unchecked, until it stores to `tohost` or for `cycles`. Returns its transfers.
-  std::vector<Transfer> watch(const Program& program, u64 cycles);
+  // Runs a program unchecked, until it stores to `tohost` or for `cycles`.
+  BusActivity watch(const Program& program, u64 cycles);
 
   // The simulator's time just before a cycle's rising edge, when its outputs are sampled. Each
   // evaluation takes one unit.
@@ -38,10 +39,10 @@ class Testbench {
     for (const Signal& clock : clocks_) clock.drive(level);
   }
   void eval();
+  void start(const Program& program, bool by_packet);
   void power_on();
   void reset();
-  void step(bool traced);
-  void check_progress();
+  void step(bool is_checked);
 
   const Target& target_;
   Model& model_;
@@ -51,17 +52,17 @@ class Testbench {
   std::vector<std::pair<Signal, u64>> ties_;
   std::vector<std::pair<Signal, u8>> interrupts_;
   std::unique_ptr<Tracer> tracer_;
-  bool traced_;
-  Referee referee_;
-  Checker& checker_ = referee_.checker();
-  Outcome& outcome_ = referee_.outcome();
-  Environment environment_{target_.profile, checker_};
+  Sampler sampler_;
+  Judge judge_{target_.profile, &sampler_};
+  Host host_{target_.profile, judge_};
+  Environment environment_{host_};
+  CorePorts ports_{model_};
   std::vector<std::unique_ptr<Bus>> buses_;
   std::function<void()> on_progress_;
 
   // Of the program that is running.
   const Program* program_ = nullptr;
-  Retirement retirement_;
+  u64 cycles_ = 0;
 };
 
 }  // namespace rvscout

@@ -1,7 +1,6 @@
 #include "sim/verilator/tracer.hpp"
 
 #include "base/error.hpp"
-#include "sim/aligner.hpp"
 
 namespace rvscout {
 namespace {
@@ -32,17 +31,20 @@ class RetirementTracer final : public Tracer {
 
   [[nodiscard]] FieldSet fields() const override { return fields_; }
 
-  void sample(Retirement& now, Referee& referee) override {
+  void sample(Moment now, Judge& judge) override {
     if (!valid_.high()) return;
+    Rvfi rvfi{now};
 #pragma GCC unroll 32
-    for (std::size_t field = 0; field < kFieldCount; ++field) now.values[field] = signals_[field].get();
-    referee.retire(now);
+    for (std::size_t field = 0; field < kFieldCount; ++field) rvfi.values[field] = signals_[field].get();
+    retirement_.set(rvfi, fields_);
+    judge.take(retirement_);
   }
 
  private:
   Signal valid_;
   std::array<Signal, kFieldCount> signals_;
   FieldSet fields_;
+  Retirement retirement_;
 };
 
 class SignalTracer final : public Tracer {
@@ -58,16 +60,14 @@ class SignalTracer final : public Tracer {
     }
   }
 
-  [[nodiscard]] FieldSet fields() const override { return Aligner::kFields; }
+  [[nodiscard]] FieldSet fields() const override { return Visibility::kSignalFields; }
 
-  void reset() override { aligner_ = {}; }
-
-  void sample(Retirement& now, Referee& referee) override {
+  void sample(Moment now, Judge& judge) override {
     for (const auto& [valid, address, data] : ports_) {
-      if (valid.high()) aligner_.write(address.get(), data.get());
+      if (valid.high()) judge.take(event::RegisterWritten{address.get(), data.get()});
     }
-    if (valid_.high()) aligner_.execute(pc_.get(), now, referee);
-    if (interrupt_.high()) aligner_.interrupt();
+    if (valid_.high()) judge.take(event::Executed{now, pc_.get()});
+    if (interrupt_.high()) judge.take(event::Interrupted{});
   }
 
  private:
@@ -75,14 +75,13 @@ class SignalTracer final : public Tracer {
   Signal pc_;
   Signal interrupt_;
   std::vector<std::array<Signal, 3>> ports_;
-  Aligner aligner_;
 };
 
 class BusTracer final : public Tracer {
  public:
   [[nodiscard]] FieldSet fields() const override { return {}; }
 
-  void sample(Retirement& now, Referee& referee) override { referee.follow_bus(now); }
+  void sample(Moment /*now*/, Judge& /*judge*/) override {}
 };
 
 }  // namespace

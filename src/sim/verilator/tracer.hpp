@@ -1,9 +1,9 @@
-// Turns what a core shows of its work into calls on the referee.
+// Turns what a core shows of its work into events for the judge.
 #pragma once
 
 #include <memory>
 
-#include "sim/referee.hpp"
+#include "check/judge/judge.hpp"
 #include "sim/verilator/model.hpp"
 
 namespace rvscout {
@@ -20,9 +20,8 @@ class Tracer {
   virtual ~Tracer() = default;
 
   [[nodiscard]] virtual FieldSet fields() const = 0;
-  virtual void reset() {}
-  // Call before each rising edge. `now` has the cycle and the count of fetch waits.
-  virtual void sample(Retirement& now, Referee& referee) = 0;
+  // Call before each rising edge.
+  virtual void sample(Moment now, Judge& judge) = 0;
 };
 
 }  // namespace rvscout

@@ -1,5 +1,5 @@
 #include "base/text.hpp"
-#include "check/trace/check_trace.hpp"
+#include "check/trace/play.hpp"
 #include "design/target/target.hpp"
 #include "traces.hpp"
 
@@ -18,38 +18,35 @@ Program small_program() {
   return program;
 }
 
-struct Checked : TraceVerdict {
-  u64 calls = 0;
-};
-
-Checked check_text(const std::string& text) {
-  static const Profile profile(CoreOptions{.isa = Isa::parse("rv32imc_zicsr"), .machine_mode = true});
+Played play(const Program& program, const std::string& text, const CoreOptions& options) {
+  const Profile profile(options);
   const auto reader = read_trace(text, "t");
-  Checker checker(profile, checked_fields(reader->traits()));
-  u64 calls = 0;
-  const TraceVerdict verdict =
-      check_trace(checker, small_program(), *reader, [&](const Retirement&, bool) { ++calls; });
-  return {verdict, calls};
+  Judge judge(profile);
+  judge.start(program, visibility_of(*reader), {});
+  return play_trace(*reader, judge);
 }
+
+const CoreOptions plain_core{.isa = Isa::parse("rv32imc_zicsr"), .machine_mode = true};
+
+Verdict check_text(const std::string& text) { return play(small_program(), text, plain_core).verdict; }
 
 std::string title_of(const std::string& text) { return check_text(text).failure.value_or(Failure{}).title; }
 
 TEST(TraceCheck, PassesTheRunInEveryFormat) {
   for (const std::string& text : every_log) {
-    const Checked checked = check_text(text);
+    const Verdict checked = check_text(text);
     EXPECT_EQ(checked.failure.value_or(Failure{}).detail, "") << text;
-    EXPECT_EQ(checked.compared + checked.unrecorded, 8);
-    EXPECT_EQ(checked.calls, 8);
+    EXPECT_EQ(checked.executed, 8);
   }
-  EXPECT_EQ(check_text(spike_log).boot_rom, 3);
-  EXPECT_EQ(check_text(csv_log).unrecorded, 4);
+  EXPECT_EQ(play(small_program(), spike_log, plain_core).boot_rom, 3);
+  EXPECT_EQ(check_text(csv_log).compared, 4);
 }
 
 TEST(TraceCheck, FailsWhatTheTraceShowsToBeWrong) {
   EXPECT_EQ(title_of(replaced(csv_log, "a2:000000ff", "a2:ffffffff")), "lbu: wrong rd_wdata");
   EXPECT_EQ(title_of(without_line(csv_log, "lbu")), "lbu: wrong rd_addr");
   EXPECT_EQ(title_of(replaced(spike_log, "0x80001101 0xff", "0x80001101 0xfe")), "sb: wrong memory write");
-  EXPECT_EQ(title_of(replaced(spike_log, "(0x55fd)", "(0x55f9)")), "c.li: wrong instruction");
+  EXPECT_EQ(title_of(replaced(spike_log, "(0x55fd)", "(0x55f9)")), "c.li: wrong insn");
   EXPECT_EQ(title_of(replaced(spike_log, "3 0x80001000", "0 0x80001000")), "addi: wrong mode");
   EXPECT_EQ(title_of(without_line(spike_log, "3 0x8000000a")), "c.li: wrong next pc");
   EXPECT_EQ(title_of(replaced(ibex_log, "x11:0xffffffff", "x11:0x000000ff")), "sb: wrong rs2_rdata");
@@ -61,8 +58,19 @@ TEST(TraceCheck, FailsWhatTheTraceShowsToBeWrong) {
   EXPECT_THAT(check_text(replaced(ibex_log, "x12=", "x14=")).failure.value_or(Failure{}).detail, HasSubstr("t:6\n"));
 }
 
+TEST(TraceCheck, AWaiverCoversAFieldOfAnyFormat) {
+  const Scratch scratch;
+  const Target target = load_target(scratch.write(
+      "a.toml", "extends = 'demo'\n[waiver.a]\ninstruction = 'sb'\nfield = 'mem_wdata'\nreason = 'known'"));
+  CoreOptions options = plain_core;
+  options.waivers = target.profile.waivers;
+  const Verdict verdict =
+      play(small_program(), replaced(spike_log, "0x80001101 0xff", "0x80001101 0xfe"), options).verdict;
+  EXPECT_EQ(verdict.failure.value_or(Failure{}).title, "");
+  EXPECT_THAT(verdict.unchecked.waived, testing::ElementsAre(1));
+}
+
 TEST(TraceCheck, ACsrThatResetLeavesOpenMayReadAsUnknown) {
-  const Profile profile(CoreOptions{.isa = Isa::parse("rv32imc_zicsr"), .machine_mode = true});
   const auto title = [&](u32 csr_read) {
     Program program{.entry = 0x80000000, .ending = Ending::ecall};
     for (u64 at = 0; const u32 bits : {csr_read, 0x00000513U, 0x73U})
@@ -70,9 +78,7 @@ TEST(TraceCheck, ACsrThatResetLeavesOpenMayReadAsUnknown) {
     const std::string text =
         "rvfi 1 pc_rdata rd_addr rd_wdata\nr 1 0 80000000 b xxxxxxxx\nr 2 0 80000004 a 0\nr 3 0 80000008 0 0\nend 4 "
         "tohost\n";
-    const auto reader = read_trace(text, "t");
-    Checker checker(profile, checked_fields(reader->traits()));
-    return check_trace(checker, program, *reader).failure.value_or(Failure{}).title;
+    return play(program, text, plain_core).verdict.failure.value_or(Failure{}).title;
   };
   EXPECT_EQ(title(0x340025f3), "");                     // mscratch
   EXPECT_EQ(title(0x300025f3), "rd_wdata is unknown");  // mstatus
@@ -102,7 +108,7 @@ class TraceIss : public testing::TestWithParam<std::string> {
     return scratch_.rvscout(arguments);
   }
   const Scratch scratch_;
-  const std::string isa_ = GetParam() + "i" + all_extensions;
+  const std::string isa_ = GetParam() + "i" + modelled_extensions;
   const std::string program_ = "program_00000.elf";
 };
 INSTANTIATE_TEST_SUITE_P(, TraceIss, testing::Values("rv32", "rv64"), name_of);

@@ -106,12 +106,12 @@ TEST(TraceReaders, NameThePlaceAndTheCause) {
       {replaced(csv_log, "10154603", "1.02E+07"), "t:4: the instruction is `1.02E+07`"},
       {replaced(csv_log, "a1:", "q1:"), "t:3: expected a register and its value"},
       {replaced(csv_log, "c.li,", ""), "t:3: "},
-      {replaced(rvfi_log, "rvfi 1", "rvfi 2"), "t:1: the format's version is 2"},
+      {replaced(rvfi_log, "rvfi 1", "rvfi 3"), "t:1: the format's version is 3"},
       {replaced(rvfi_log, "insn", "inst"), "Did you mean `insn`?"},
       {replaced(rvfi_log, "0d 1 0", "0d 1"), "t:10: expected mem_wdata"},
       {replaced(rvfi_log, "0d 1 0", "0d 10000000000000000 0"), "t:10: expected rd_wdata"},
       {rvfi_log + "reset 30\n", "t:14: the trace goes on after `end`"},
-      {"rvfi 1\nend 1 tohost\n", "no whole retirements"},
+      {"rvfi 1 insn\nend 1 tohost\n", "no whole retirements"},
   };
   for (const auto& [text, message] : cases) EXPECT_THAT(refusal_of(text), HasSubstr(message));
 }
