@@ -11,7 +11,7 @@
 namespace rvscout {
 namespace {
 
-constexpr std::string_view kKnownToBinutils = "imac_zicsr_zifencei_zba_zbb_zbc_zbs";
+constexpr std::string_view kKnownToBinutils = "imac_zicsr_zifencei_zba_zbb_zbc_zbkb_zbs";
 
 void append(std::string& bytes, u32 bits) {
   bytes.append(reinterpret_cast<const char*>(&bits), instruction_size(bits));
@@ -64,7 +64,7 @@ TEST_P(ByXlen, LlvmAgreesOnTheNewerExtensionsToo) {
   if (!on_path("llvm-mc-19")) GTEST_SKIP() << "llvm-mc-19 is not installed";
   expect_same_bits(fmt::format("rv{}i{}", GetParam(), modelled_extensions),
                    {"llvm-mc-19", fmt::format("-triple=riscv{}", GetParam()),
-                    "-mattr=+m,+a,+c,+zicond,+zcb,+zba,+zbb,+zbc,+zbs", "-filetype=obj", "-o", "a.o", "a.S"});
+                    "-mattr=+m,+a,+c,+zicond,+zcb,+zba,+zbb,+zbc,+zbkb,+zbs", "-filetype=obj", "-o", "a.o", "a.S"});
 }
 
 // Every 16-bit pattern, and words one bit away from each 32-bit op.

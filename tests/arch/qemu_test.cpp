@@ -63,10 +63,18 @@ TEST(Qemu, AgreesOnEveryInstruction) {
   }
 }
 
+TEST(Qemu, AgreesOnZbkbWithoutZbb) {
+  for (const std::string isa : {"rv32i_zbkb", "rv64i_zbkb"}) {
+    expect_agreement_on_every_op(isa, ",zbkb=on,zbb=off");
+    const InstructionSet set(Isa::parse(isa));
+    EXPECT_TRUE(set.find("andn") != nullptr && set.find("rev8") != nullptr && set.find("clz") == nullptr);
+  }
+}
+
 TEST(Qemu, AgreesOnZicondAndZcb) {
   if (qemu_version() < 9) GTEST_SKIP() << "this needs QEMU 9 or later";
   for (const std::string base : {"rv32i", "rv64i"})
-    expect_agreement_on_every_op(base + modelled_extensions, ",zicond=on,zcb=on");
+    expect_agreement_on_every_op(base + modelled_extensions, ",zicond=on,zcb=on,zbkb=on");
 }
 
 // QEMU leaves a stale `mtval` after `mret` in user mode, where the specification asks for zero or
@@ -96,7 +104,7 @@ Profile qemu_profile(const std::string& isa, bool illegal) {
 TEST(Qemu, AgreesOnTrapsUserModeAndPmp) {
   if (qemu_version() < 9) GTEST_SKIP() << "this needs QEMU 9 or later, for its PMP";
   const std::string cpu =
-      ",zicond=on,zcb=on,f=off,d=off,zfa=off,h=off,s=off,zicbom=off,zicboz=off,zawrs=off,sstc=off";
+      ",zicond=on,zcb=on,zbkb=on,f=off,d=off,zfa=off,h=off,s=off,zicbom=off,zicboz=off,zawrs=off,sstc=off";
   for (const std::string base : {"rv32i", "rv64i"}) {
     for (const bool illegal : {false, true}) {
       Constraints constraints = portable_constraints(4 * kLength);

@@ -15,7 +15,7 @@ using testing::Not;
 using Words = std::vector<std::string>;
 
 // Every extension that rvscout has, to follow "rv32i" or "rv64i".
-inline const std::string modelled_extensions = "mac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbs";
+inline const std::string modelled_extensions = "mac_zicntr_zicond_zicsr_zifencei_zihpm_zcb_zba_zbb_zbc_zbkb_zbs";
 
 // The binary under test.
 const char* rvscout_path();
