@@ -223,7 +223,7 @@ package rvscout_pkg;
       return result != 0;
     endfunction
 
-    // Likewise.
+    // Returns whether the bus fails the read.
     function bit read(logic [63:0] address, int bytes, rvscout_purpose_e purpose, output longint unsigned data);
       int result;
       require_known("a bus read's address", address);

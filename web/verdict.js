@@ -61,7 +61,8 @@ function tiles(run) {
 function headline({summary}) {
   const {findings, instructions} = summary;
   const partly = summary.traced === false ? ', but not every retirement' : '';
-  const checked = `${counted(instructions, summary.traced === false ? 'comparison' : 'instruction')} in ${counted(summary.programs, 'program')}${partly}`;
+  const unit = summary.traced === false ? 'comparison' : 'instruction';
+  const checked = `${counted(instructions, unit)} in ${counted(summary.programs, 'program')}${partly}`;
   const waived = sum(summary.waivers, waiver => waiver.count);
   const tone = findings.length ? 'bad' : instructions && summary.complete !== false ? 'good' : 'unknown';
   const open = summary.complete === false ? 'Cut short' : 'Nothing ran';

@@ -19,7 +19,7 @@ enum class Misaligned : u8 {
   trap,        //
   whole,       // executes, or faults as one access
   split,       // executes as two aligned parts; a fault in the first cancels the second
-  split_both,  // likewise, but each part goes ahead whatever happens to the other
+  split_both,  // executes as two aligned parts; each goes ahead whatever happens to the other
 };
 
 // How far generated programs go with a CSR.

@@ -36,7 +36,7 @@ class LineBuilder {
   // With no leading zeros.
   LineBuilder& hex(u64 value) { return hex(value, (std::bit_width(value | 1) + 3) / 4); }
 
-  // Likewise, and faster.
+  // One byte with no leading zeros, faster than `hex`.
   LineBuilder& hex_byte(u8 value) {
     constexpr std::string_view kDigits = "0123456789abcdef";
     *at_ = kDigits[value >> 4];

@@ -18,15 +18,15 @@ class CutOff : public InputError {
 };
 
 // The bits of a value that a simulator printed as x or z. The value itself has zeros there.
-struct Unknown {
+struct UnknownDigits {
   u64 bits = 0;    // all four bits of every such digit
   u64 partly = 0;  // those of `bits` whose digit was X or Z, which says that only some of its four are unknown
-  bool operator==(const Unknown&) const = default;
+  bool operator==(const UnknownDigits&) const = default;
 };
 
 struct Number {
   u64 value = 0;
-  Unknown unknown{};
+  UnknownDigits unknown{};
   bool operator==(const Number&) const = default;
 };
 
@@ -103,7 +103,7 @@ class Lines {
     at_ = at;
     return {value};
   }
-  // Likewise, where no digit may be unknown.
+  // A hexadecimal number in which no digit may be unknown.
   u64 known_hex(std::string_view what) {
     const Number number = hex(what);
     if (number.unknown.bits != 0) fail(std::string(what) + " has unknown digits");

@@ -42,7 +42,7 @@ class RvfiTrace final : public TraceReader {
     record.text = reader_.lines().text();
     for (std::size_t i = 0; event_.has_unknown && i < kFieldCount; ++i) {
       const auto field = static_cast<Field>(i);
-      const Unknown& unknown = event_.unknown.at(i);
+      const UnknownDigits& unknown = event_.unknown.at(i);
       if (unknown.bits == 0) continue;
       // In a result, a digit that is only partly unknown may owe that to a bit that is open.
       record.unknown_bits.add(field, unknown.bits & ~(field == Field::rd_wdata ? unknown.partly : 0));

@@ -23,8 +23,8 @@ struct RvfiEvent {
   // `r`, and `pc`, which has only Field::pc_rdata. The cycle and the fetch waits are filled in.
   // Fields that the record lacks are zero.
   Rvfi retirement{};
-  std::array<Unknown, kFieldCount> unknown{};  // by field
-  bool has_unknown = false;                    // in any of those
+  std::array<UnknownDigits, kFieldCount> unknown{};  // by field
+  bool has_unknown = false;                          // in any of those
 
   Number reg{};             // `reg`: the register's number
   Number address{};         // `w`

@@ -33,7 +33,7 @@ struct HitSet {
     }
   }
 
-  // Likewise, for those that `other` lacks. `visit` may add to `other`.
+  // Visits the points that `other` lacks. `visit` may add to `other`.
   template <class Visit>
   void for_each_outside(const HitSet& other, Visit&& visit) const {
     for (std::size_t i = 0; i < words.size(); ++i) {

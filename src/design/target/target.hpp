@@ -157,7 +157,7 @@ inline Target load_target(const std::string& name, const fs::path& source_dir = 
 std::vector<std::string> simulator_templates();
 std::string_view simulator_template(std::string_view name);
 
-// Likewise, from the text of a file that need not exist yet.
+// Reads a target from the text of a file that need not exist yet.
 Target parse_target(std::string_view text, const std::string& path);
 
 // The folder that the target's paths are relative to. Downloads its package if that is missing,

@@ -1,7 +1,8 @@
 // AHB-Lite: the address phase of one transfer overlaps the data phase of the one before.
 #include "sim/buses/bus.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 class AhbLite final : public Bus {
@@ -90,4 +91,5 @@ class AhbLite final : public Bus {
 
 std::unique_ptr<Bus> make_ahb_lite(const BusSetup& setup) { return std::make_unique<AhbLite>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

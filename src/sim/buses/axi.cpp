@@ -2,7 +2,8 @@
 #include "sim/buses/axi_channels.hpp"
 #include "sim/buses/bus.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 // The types of burst.
@@ -195,4 +196,5 @@ class Axi final : public Bus {
 
 std::unique_ptr<Bus> make_axi(const BusSetup& setup) { return std::make_unique<Axi>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

@@ -3,7 +3,8 @@
 
 #include "sim/buses/bus.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 
 constexpr std::size_t kAxiOutstanding = 8;
 
@@ -86,4 +87,5 @@ struct OutboundChannel {
   }
 };
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

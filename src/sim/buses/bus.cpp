@@ -4,7 +4,8 @@
 
 #include "base/error.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 const Wire* find_wire(const BusSpec& spec, std::string_view name) {
@@ -90,4 +91,5 @@ void Bus::report_withdrawal(const Transfer& before) {
                              before.address, before.write, before.lanes[0].strobe, before.lanes[0].data);
 }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

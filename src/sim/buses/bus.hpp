@@ -6,7 +6,8 @@
 
 #include "sim/environment/environment.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 
 // All that a bus is made from. Each part must outlive it.
 struct BusSetup {
@@ -161,4 +162,5 @@ std::unique_ptr<Bus> make_axi(const BusSetup& setup);
 std::unique_ptr<Bus> make_ahb_lite(const BusSetup& setup);
 std::unique_ptr<Bus> make_ram(const BusSetup& setup);
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

@@ -2,7 +2,8 @@
 #include "sim/buses/bus.hpp"
 #include "sim/buses/response_queue.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 class Obi final : public Bus {
@@ -62,4 +63,5 @@ class Obi final : public Bus {
 
 std::unique_ptr<Bus> make_obi(const BusSetup& setup) { return std::make_unique<Obi>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

@@ -1,7 +1,8 @@
 // A synchronous RAM: it never waits, and its output is the word that was last read.
 #include "sim/buses/bus.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 class Ram final : public Bus {
@@ -30,4 +31,5 @@ class Ram final : public Bus {
 
 std::unique_ptr<Bus> make_ram(const BusSetup& setup) { return std::make_unique<Ram>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

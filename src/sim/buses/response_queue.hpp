@@ -3,7 +3,8 @@
 
 #include "sim/environment/environment.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 
 struct Response {
   Reply reply;
@@ -27,4 +28,5 @@ class ResponseQueue : public Fifo<Response, 8> {
   }
 };
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

@@ -1,7 +1,8 @@
 // The core holds a request until `ready`, which comes together with the read data.
 #include "sim/buses/bus.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 class ValidReady final : public Bus {
@@ -50,4 +51,5 @@ class ValidReady final : public Bus {
 
 std::unique_ptr<Bus> make_valid_ready(const BusSetup& setup) { return std::make_unique<ValidReady>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

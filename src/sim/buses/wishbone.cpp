@@ -2,7 +2,8 @@
 #include "sim/buses/bus.hpp"
 #include "sim/buses/response_queue.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 class Wishbone final : public Bus {
@@ -95,4 +96,5 @@ class Wishbone final : public Bus {
 
 std::unique_ptr<Bus> make_wishbone(const BusSetup& setup) { return std::make_unique<Wishbone>(setup); }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

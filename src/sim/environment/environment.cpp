@@ -1,6 +1,7 @@
 #include "sim/environment/environment.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 namespace {
 
 Word earlier(const Word& a, const Word& b) { return pick(a < b, a, b); }
@@ -143,4 +144,5 @@ Bit Environment::update_lines() {
   return changed;
 }
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

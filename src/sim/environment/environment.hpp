@@ -4,7 +4,8 @@
 
 #include "sim/language/language.hpp"
 
-namespace rvscout::inline RVSCOUT_LANGUAGE {
+namespace rvscout {
+inline namespace RVSCOUT_LANGUAGE {
 
 // Of a bus's data.
 struct BusWidth {
@@ -108,4 +109,5 @@ class Environment {
   Bit waking_ = false;
 };
 
-}  // namespace rvscout::inline RVSCOUT_LANGUAGE
+}  // namespace RVSCOUT_LANGUAGE
+}  // namespace rvscout

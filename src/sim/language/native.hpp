@@ -6,7 +6,8 @@
 
 #include "base/bits.hpp"
 
-namespace rvscout::inline native {
+namespace rvscout {
+inline namespace native {
 
 using Word = u64;
 using Bit = bool;
@@ -105,4 +106,5 @@ class Lanes {
   std::array<Lane, kMost> lanes_;
 };
 
-}  // namespace rvscout::inline native
+}  // namespace native
+}  // namespace rvscout

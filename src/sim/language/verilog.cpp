@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-namespace rvscout::inline verilog {
+namespace rvscout {
+inline namespace verilog {
 namespace {
 
 thread_local Writer* current_writer = nullptr;
@@ -99,4 +100,5 @@ void WordArray::set(const Expr& index, const Expr& value) {
   Writer::current().statement(fmt::format("{} = {};", get(index).text, value.text));
 }
 
-}  // namespace rvscout::inline verilog
+}  // namespace verilog
+}  // namespace rvscout

@@ -10,7 +10,8 @@
 
 #include "base/bits.hpp"
 
-namespace rvscout::inline verilog {
+namespace rvscout {
+inline namespace verilog {
 
 // Collects the text. Operators have no way to be handed a writer, so one that lives is the current one.
 class Writer {
@@ -163,4 +164,5 @@ class Lanes {
   std::vector<Lane> lanes_;
 };
 
-}  // namespace rvscout::inline verilog
+}  // namespace verilog
+}  // namespace rvscout

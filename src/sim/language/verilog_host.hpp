@@ -7,7 +7,8 @@
 #include "sim/external/core_instance.hpp"
 #include "sim/language/verilog.hpp"
 
-namespace rvscout::inline verilog {
+namespace rvscout {
+inline namespace verilog {
 
 class Signal {
  public:
@@ -139,4 +140,5 @@ class Host {
   StimulusSchedule schedule_;
 };
 
-}  // namespace rvscout::inline verilog
+}  // namespace verilog
+}  // namespace rvscout

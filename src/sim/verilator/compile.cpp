@@ -133,7 +133,8 @@ fs::path compile_model(const fs::path& dir, const fs::path& include, const std::
     names.insert(names.end(), lists[second].begin(), lists[second].end());
     return names;
   };
-  register_points_once(dir / "Vtop___024root__Slow.cpp");
+  // Only code that the fast path has understood, and so has rewritten already, is ours to change.
+  if (fs::exists(dir / "marks.inc")) register_points_once(dir / "Vtop___024root__Slow.cpp");
   Names hot = joined("VM_CLASSES_FAST", "VM_SUPPORT_FAST");
   hot.emplace_back("harness");
 

@@ -26,7 +26,7 @@ TEST(TraceText, ReadsAndWritesEveryRecord) {
   EXPECT_TRUE(reader.ended());
   ASSERT_EQ(events.size(), 10);
   EXPECT_EQ(events[1].retirement[Field::pc_rdata], 0xffffffff80000000);
-  EXPECT_EQ(events[1].unknown[index_of(Field::pc_rdata)], (Unknown{0xf0f0, 0xf0}));
+  EXPECT_EQ(events[1].unknown[index_of(Field::pc_rdata)], (UnknownDigits{0xf0f0, 0xf0}));
   EXPECT_EQ(events[1].retirement.fetch_waits, 7);
   EXPECT_FALSE(events[2].has_unknown);
   EXPECT_EQ(events[2].retirement[Field::insn], 0);

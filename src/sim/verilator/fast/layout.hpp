@@ -47,7 +47,7 @@ class Layout {
   std::map<std::string, u32> numbers_;
   std::vector<Word> words_;
   std::map<u32, Bit> bits_;   // by counter
-  std::map<u32, u32> flags_;  // likewise
+  std::map<u32, u32> flags_;  // by counter
   bool two_way_ = false;
   std::vector<u32> order_;
   std::map<u32, std::vector<std::pair<u32, u32>>> ranges_;  // of chunks, by segment
