@@ -1,4 +1,4 @@
-"""Measures how well rvscout finds bugs, and prints the tables of docs/bugs.md."""
+"""Measures how well rvscout finds bugs, and prints tables for docs/measurements.md."""
 
 import argparse
 import tempfile

@@ -1,4 +1,4 @@
-"""Measures rvscout beside its peers, and prints the tables of docs/speed.md.
+"""Measures rvscout beside its peers, and prints tables for docs/measurements.md.
 
 It uses the Verilator on the PATH, and Spike if that is on the PATH too.
 """

@@ -1,4 +1,4 @@
-"""Times the writing and reading of traces beside Spike, and prints the table of docs/traces.md.
+"""Times the writing and reading of traces beside Spike, and prints a table for docs/measurements.md.
 
 Spike must be on the PATH. Each time is processor time, the least of several runs, less that of the
 same command on a tiny program.
