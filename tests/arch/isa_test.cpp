@@ -1,5 +1,6 @@
 #include "arch/isa/assembly.hpp"
 #include "base/rng.hpp"
+#include "base/text.hpp"
 #include "support/support.hpp"
 
 namespace rvscout {
@@ -28,6 +29,18 @@ TEST(InstructionTable, OverlapsOnlyWhereOneOpIsASpecialCaseOfAnother) {
         if (a.id == b.id || ((a.match ^ b.match) & a.mask & b.mask) != 0) continue;
         const u32 common = a.mask & b.mask;
         EXPECT_TRUE(a.mask != b.mask && (common == a.mask || common == b.mask)) << a.name << " and " << b.name;
+      }
+    }
+  }
+}
+
+TEST(Extensions, AreProbedOnlyByInstructionsOfTheirOwn) {
+  const InstructionSet set(Isa::widest(32));
+  for (const Extension& extension : all_extensions()) {
+    for (const std::string_view sample : extension.samples) {
+      for (const std::string_view line : split(sample, ";")) {
+        const Op* op = set.find(split(line, " ").at(0));
+        EXPECT_TRUE(op == nullptr || op->also_in.empty()) << line;
       }
     }
   }

@@ -1,4 +1,5 @@
 // One table of planted faults, through each of the judge's four sources.
+#include "arch/isa/csr.hpp"
 #include "capi/rvscout.h"
 #include "check/trace/rvfi_text.hpp"
 #include "support/planted.hpp"
@@ -52,9 +53,10 @@ std::string through_c_interface(const std::string& target, const std::string& pr
   for (RvfiEvent line; verdict == RVSCOUT_RUNNING && reader.next(line);) {
     for (; cycles + (line.kind == Kind::reset ? 0 : 1) < line.cycle; ++cycles) rvscout_tick(session);
     if (line.kind == Kind::reset) rvscout_start(session);
-    if (line.kind == Kind::irq) rvscout_set_lines(session, line.lines.value);
+    if (line.kind == Kind::irq) rvscout_set_lines(session, lines_to_version1(line.lines.value));
     if (line.kind == Kind::write) rvscout_write(session, line.address.value, 4, line.data.value, line.mask.value);
     if (line.kind == Kind::retirement) verdict = rvscout_retire(session, line.retirement.values.data(), nullptr);
+    // Such a testbench watches the protocol itself, so only the passing on of its title is tested.
     if (line.kind == Kind::protocol) verdict = rvscout_fail(session, std::string(line.text).c_str());
     if (line.kind == Kind::end) rvscout_tick(session);
   }

@@ -60,6 +60,13 @@ TEST(FunctionalBins, AHitOnOneThatWasRuledOutIsNotLost) {
   EXPECT_EQ(hits.count(), 1);
 }
 
+TEST(FunctionalBins, TheSummaryCountsHitsThatTheTargetRulesOut) {
+  const Scratch scratch;
+  scratch.must({rvscout_path(), "check", scratch.write("a.toml", "extends = 'demo'\ncore.illegal_traps = false"),
+                "--out", "out", scratch.link("a", "la a0, 1f\ncsrw mtvec, a0\n.word 0xffffffff\n.balign 4\n1:")});
+  EXPECT_EQ(nlohmann::json::parse(scratch.read("out/summary.json"))["unchecked"]["impossible_hits"], 1);
+}
+
 TEST(FunctionalCoverage, CreditsWhatAProgramDidAndNoMore) {
   const Scratch scratch;
   const Ran ran(scratch, {"check", "demo", scratch.link("a", R"(

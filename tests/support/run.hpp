@@ -11,8 +11,9 @@ struct Ran : Completed {
   Ran(const Scratch& scratch, Words arguments, const std::string& out = "out") {
     arguments.insert(arguments.end(), {"--out", out, "--overwrite"});
     static_cast<Completed&>(*this) = scratch.rvscout(arguments);
-    if (status <= 1) summary = nlohmann::json::parse(scratch.read(out + "/summary.json"));
-    EXPECT_EQ(summary.value("/unchecked/impossible_hits"_json_pointer, 0), 0) << "a rule in bins.cpp is wrong";
+    if (status > 1) return;
+    summary = nlohmann::json::parse(scratch.read(out + "/summary.json"));
+    EXPECT_EQ(summary.at("unchecked").at("impossible_hits"), 0) << "a rule in bins.cpp is wrong";
   }
 
   // Each finding as "kind: title".

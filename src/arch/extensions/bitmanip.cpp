@@ -121,7 +121,7 @@ void add_zbs(Builder& t) {
 }  // namespace
 
 Extension extension::zba() { return {.add_rows = add_zba, .samples = {"sh2add a0, a1, a2", "sh3add a0, a1, a2"}}; }
-Extension extension::zbb() { return {.add_rows = add_zbb, .samples = {"cpop a0, a1", "andn a0, a1, a2"}}; }
+Extension extension::zbb() { return {.add_rows = add_zbb, .samples = {"cpop a0, a1", "clz a0, a1"}}; }
 Extension extension::zbc() { return {.add_rows = add_zbc, .samples = {"clmul a0, a1, a2", "clmulr a0, a1, a2"}}; }
 Extension extension::zbs() { return {.add_rows = add_zbs, .samples = {"binv a0, a1, a2", "bseti a0, a2, 30"}}; }
 

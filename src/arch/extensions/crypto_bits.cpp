@@ -40,6 +40,6 @@ void add_zbkb(Builder& t) {
 
 }  // namespace
 
-Extension extension::zbkb() { return {.add_rows = add_zbkb, .samples = {"packh a0, a1, a2", "brev8 a0, a1"}}; }
+Extension extension::zbkb() { return {.add_rows = add_zbkb, .samples = {"brev8 a0, a1"}}; }
 
 }  // namespace rvscout::table

@@ -24,7 +24,7 @@ class Builder;
 struct Extension {
   ExtSet implies;
   void (*add_rows)(table::Builder&) = nullptr;  // its instructions, with what they do
-  // For `init`: each leaves something in a0 that no base instruction would, given values in a1 and a2
+  // For `init`: each leaves something in a0 that no other extension would, given values in a1 and a2
   // and memory at s1. Compressed instructions come in pairs.
   std::vector<std::string_view> samples;
   bool assembler_knows = true;  // that of binutils 2.40. If it does not, listings give its instructions as bytes.

@@ -16,6 +16,9 @@ struct RegisterWrite {
   u8 index = 0;
   u64 value = 0;
   u64 unknown = 0;  // the model's: bits of the value that only the core can tell
+
+  // Across all files, of 32 registers each. It is 0 only for x0.
+  [[nodiscard]] u64 number() const { return 32 * index_of(file) + index; }
 };
 
 // A load or a store of up to eight bytes. An atomic operation makes one of each.

@@ -22,6 +22,7 @@ class Execution {
   [[nodiscard]] u64 rs1() const { return step_.rs1_value; }
   [[nodiscard]] u64 rs2() const { return step_.rs2_value; }
   [[nodiscard]] u64 imm() const { return step_.instruction.imm; }
+  [[nodiscard]] u64 reg(u8 index) const { return hart_.regs_[index]; }
   [[nodiscard]] Csrs& csrs() { return hart_.csrs_; }
   [[nodiscard]] std::optional<u64>& reservation() { return hart_.reservation_; }
 

@@ -43,14 +43,14 @@ bool read_line(const std::vector<std::string_view>& words, Schedule& s) {
              !read_record(words, "reset", s.reset_at)) {
     return false;
   }
-  return cue.line < kLineCount && s.wake_line < 32;
+  return cue.line < kLineCount && s.wake_line < kLineCount;
 }
 
 }  // namespace
 
 std::string to_text(const Schedule& s) {
   // A testbench that knows only version 1 can still play every program that has no NMI.
-  const bool has_nmi = std::ranges::count(s.cues, kNmiLine, &Cue::line) != 0;
+  const bool has_nmi = std::ranges::count(s.cues, kNmiLine, &Cue::line) != 0 || s.wake_line == kNmiLine;
   std::string text = fmt::format("schedule {}\nseed {:#x}\nsteps {}\n", has_nmi ? kNewestVersion : 1, s.seed, s.steps);
   const auto out = std::back_inserter(text);
   if (s.acknowledge != 0) fmt::format_to(out, "acknowledge {:#x}\n", s.acknowledge);
@@ -80,9 +80,11 @@ Schedule parse_schedule(std::string_view text, std::string_view source) {
       throw InputError("{}: record {} of the schedule is not valid: `{}`", source, i + 1, lines[i].substr(0, 80));
     }
   }
-  for (Cue& cue : schedule.cues) {
-    if (version == 1 && cue.line == kNmiLineOfVersion1) cue.line = kNmiLine;
-  }
+  const auto renumber = [&](u8& line) {
+    if (version == 1 && line == kNmiLineOfVersion1) line = kNmiLine;
+  };
+  for (Cue& cue : schedule.cues) renumber(cue.line);
+  renumber(schedule.wake_line);
   return schedule;
 }
 

@@ -189,7 +189,9 @@ void Checker::check_count(u16 number, u64 value, u64 cycle) {
 }
 
 void Checker::note_effects(const Step& step) {
-  for (const RegisterWrite& write : step.writes) known_ |= 1U << write.index;
+  for (const RegisterWrite& write : step.writes) {
+    if (write.file == RegisterFile::integer) known_ |= 1U << write.index;
+  }
   if (step.trap) open_causes_ = 0;
   if (step.trap) count_waiver(follow_miscount(hart_));
   if (!step.trap && step.instruction.op->cls == Class::csr) note_csr_write(step);

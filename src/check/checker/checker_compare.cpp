@@ -91,7 +91,7 @@ void Checker::compare(const Retirement& core, const Step& step) {
     expect(Field::rs2_addr, instruction.rs2, core.rs2.index);
     expect(Field::rs2_rdata, step.rs2_value, core.rs2.value);
   }
-  if (!step.accesses.empty() || !core.accesses.empty()) {
+  if (fields_.has(Field::mem_addr) && (!step.accesses.empty() || !core.accesses.empty())) {
     if (core.has.has_all({Field::mem_addr, Field::mem_rmask})) compare_accesses(core, step, kRead);
     if (core.has.has(Field::mem_wmask)) compare_accesses(core, step, kWrite);
   }
@@ -112,11 +112,11 @@ inline void Checker::compare_writes(const Retirement& core, const Step& step) {
 
 // Where a difference is legal or waived, the model takes the core's value and goes on from there.
 inline void Checker::compare_write(const RegisterWrite& actual, const RegisterWrite& expected, const Step& step) {
-  if (!expect(Field::rd_addr, expected.index, actual.index) && !step.trap) {
+  if (!expect(Field::rd_addr, expected.number(), actual.number()) && !step.trap) {
     hart_.set_reg(expected.index, overwritten_);
     return hart_.set_reg(actual.index % 32, actual.value);
   }
-  if (expected.index == 0) return;
+  if (expected.number() == 0) return;
   const Op& op = *step.instruction.op;
   // A failed store-conditional may give any code but zero.
   const bool any_code = op.action == Action::store_conditional && expected.value != 0 && actual.value != 0;
@@ -142,9 +142,8 @@ void Checker::compare_access(const Retirement& core, const MemoryAccess& actual,
   const Field mask = kind == kRead ? Field::mem_rmask : Field::mem_wmask;
   const Field data = kind == kRead ? Field::mem_rdata : Field::mem_wdata;
   // Where the model's bytes begin among the core's.
-  const u64 offset = actual.done == 0                ? 0
-                     : core.has.has(Field::mem_addr) ? (expected.address - actual.address) & profile_.isa.mask()
-                                                     : std::countr_zero(actual.done);
+  const u64 offset =
+      actual.done == 0 || expected.done == 0 ? 0 : (expected.address - actual.address) & profile_.isa.mask();
   const u64 wanted = offset < 8 ? u64{expected.done} << offset : ~u64{0};
   const bool same_bytes = (kind == kRead ? actual.done & wanted : actual.done) == wanted;
   if (same_bytes &&

@@ -35,11 +35,13 @@ struct Retirement : Moment {
 };
 
 inline void Retirement::set(const Rvfi& rvfi, FieldSet fields) {
-  const auto as_byte = [&](Field field) { return static_cast<u8>(std::min<u64>(rvfi[field], 0xff)); };
+  // A mask of more than eight bits is wrong, and shows as one more access.
   const auto add_access = [&](Access kind, Field mask, Field data) {
-    if (rvfi[mask] == 0) return;
-    const u64 address = rvfi[Field::mem_addr];
-    accesses.add({address, address, rvfi[data], static_cast<u8>(std::bit_width(as_byte(mask))), as_byte(mask), kind});
+    u64 address = rvfi[Field::mem_addr];
+    for (u64 rest = rvfi[mask]; rest != 0; rest >>= 8, address += 8) {
+      const auto bytes = static_cast<u8>(rest);
+      accesses.add({address, address, rvfi[data], static_cast<u8>(std::bit_width(bytes)), bytes, kind});
+    }
   };
   static_cast<Moment&>(*this) = rvfi;
   has = fields;
@@ -53,7 +55,9 @@ inline void Retirement::set(const Rvfi& rvfi, FieldSet fields) {
   rs1 = {rvfi[Field::rs1_addr], rvfi[Field::rs1_rdata]};
   rs2 = {rvfi[Field::rs2_addr], rvfi[Field::rs2_rdata]};
   writes.clear();
-  if (rvfi[Field::rd_addr] != 0) writes.add({RegisterFile::integer, as_byte(Field::rd_addr), rvfi[Field::rd_wdata]});
+  if (const u64 rd = rvfi[Field::rd_addr]; rd != 0) {
+    writes.add({RegisterFile::integer, static_cast<u8>(std::min<u64>(rd, 0xff)), rvfi[Field::rd_wdata]});
+  }
   accesses.clear();
   add_access(kRead, Field::mem_rmask, Field::mem_rdata);
   add_access(kWrite, Field::mem_wmask, Field::mem_wdata);

@@ -9,7 +9,7 @@
 
 namespace rvscout {
 
-// What a source is able to show. The judge makes up for the rest, and the summary says what that is.
+// What a source is able to show. The judge makes up for the rest.
 struct Visibility {
   // Those of a core that shows PCs and register writes, each in its own time.
   static constexpr FieldSet kSignalFields{Field::pc_rdata, Field::rd_addr, Field::rd_wdata};

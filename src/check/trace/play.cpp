@@ -110,10 +110,9 @@ class Player {
 
 Visibility visibility_of(const TraceReader& reader, bool sees_bus) {
   const TraceTraits& traits = reader.traits();
-  // With no instructions, the bus is all that there is to go by.
-  const bool has_only_bus = traits.fields.empty() && !traits.has_signals;
+  // Without whole retirements, only the bus shows what was stored.
   return {.fields = traits.has_signals ? Visibility::kSignalFields : traits.fields,
-          .bus_writes = sees_bus || has_only_bus || reader.has_bus_writes(),
+          .bus_writes = sees_bus || traits.fields.empty() || reader.has_bus_writes(),
           .cycles = traits.has_cycles,
           .omits_traps = traits.omits_traps,
           .omits_silent = traits.omits_silent};

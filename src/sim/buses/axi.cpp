@@ -117,7 +117,7 @@ class Axi final : public Bus {
   Burst read_burst() {
     Burst burst = offered_burst(read_signals_, "the AR channel");
     burst.fetch = is_fetch();
-    burst.address_is_unknown = is_unknown(raw(read_signals_.address));
+    burst.address_is_unknown = is_unknown(aligned(raw(read_signals_.address), width().bytes));
     when(burst.fetch, [&] { require_known(read_signals_.address, "araddr"); });
     return burst;
   }
@@ -189,7 +189,7 @@ class Axi final : public Bus {
   OutboundChannel write_answers_{input("bvalid"), output("bready"), input("bid"), input("bresp")};
   Signal read_last_ = input("rlast");
   Signal write_last_ = output("wlast");
-  Fifo<FinishedWrite, kAxiOutstanding> finished_;
+  Fifo<FinishedWrite, 4 * kAxiOutstanding> finished_;
 };
 
 }  // namespace

@@ -7,7 +7,9 @@
 // - A value that changes during a simulation is a Word, a Bit, or made of those. It is never `auto`.
 // - It branches on such a value with `when`, `pick` or `repeat_while`, and never returns early.
 //   A plain `if` or `for` is for what the target file fixes.
-// - `&&`, `||` and `pick` evaluate all of their operands.
+// - `&&`, `||` and `pick` may evaluate all of their operands, so none of those changes anything.
+// - A Bit is given only truth values, such as comparisons, and never a Word.
+// - The condition of `repeat_while` is made of operators alone.
 // - It reaches the core through Signal, and all else through Host.
 //
 // native.hpp describes each part of the language.

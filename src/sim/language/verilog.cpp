@@ -1,6 +1,7 @@
 #include "sim/language/verilog.hpp"
 
 #include <fmt/core.h>
+#include <stdexcept>
 
 namespace rvscout {
 inline namespace verilog {
@@ -78,7 +79,11 @@ Otherwise when(const Expr& condition, const std::function<void()>& action) {
 }
 
 void repeat_while(const std::function<Expr()>& condition, const std::function<void()>& action) {
-  Writer::current().block(fmt::format("while ({})", condition().text), action);
+  Writer& writer = Writer::current();
+  const std::size_t before = writer.text().size();
+  const Expr test = condition();
+  if (writer.text().size() != before) throw std::logic_error("a loop's condition would be worked out only once");
+  writer.block(fmt::format("while ({})", test.text), action);
 }
 
 Expr pick(const Expr& condition, const Expr& if_true, const Expr& if_false) {

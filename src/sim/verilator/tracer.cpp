@@ -1,21 +1,13 @@
 #include "sim/verilator/tracer.hpp"
 
-#include "base/error.hpp"
+#include "sim/trace_wires.hpp"
 
 namespace rvscout {
 namespace {
 
 Signal connect(const TraceSpec& spec, Model& model, std::string_view name, bool required) {
-  const Wire by_prefix{spec.rvfi_prefix + std::string(name), 0, 0, false, spec.place};
-  if (const auto named = spec.wires.find(name); named != spec.wires.end()) {
-    return model.connect(named->second, Model::Direction::output);
-  }
-  if (!spec.rvfi_prefix.empty() && model.has_port(by_prefix.port))
-    return model.connect(by_prefix, Model::Direction::output);
-  if (!required) return {};
-  if (spec.rvfi_prefix.empty()) throw InputError("{}: `trace.{}` is missing", spec.place, name);
-  throw InputError("{}: the core has no port `{}`. Does its RVFI need a macro in `rtl.defines`?", spec.place,
-                   by_prefix.port);
+  const std::optional<Wire> wire = find_trace_wire(spec, model, name, required);
+  return wire ? model.connect(*wire, Model::Direction::output) : Signal();
 }
 
 class RetirementTracer final : public Tracer {
