@@ -16,8 +16,10 @@ using Feature = Session::Feature;
 constexpr u64 kLongestProgram = 100'000'000;
 
 Target playable(Target target, Session::Features features) {
-  EnumSet<Knob>& banned = target.constraints.banned_knobs;
-  if (!features.has(Feature::waits)) banned.add({Knob::fetch_stall, Knob::data_stall, Knob::long_stall});
+  auto& banned = target.constraints.banned_knobs;
+  if (!features.has(Feature::waits)) {
+    for (const Knob knob : {Knob::fetch_stall, Knob::data_stall, Knob::long_stall}) banned.add(knob);
+  }
   if (!features.has(Feature::interrupts)) banned.add(Knob::interrupt);
   if (!features.has(Feature::resets)) banned.add(Knob::reset);
   if (!features.has(Feature::bus_errors)) target.profile.bus_errors = 0;

@@ -17,7 +17,7 @@ bool use_solution(Binding& b, Instruction& instruction, const Solution& solution
   return instruction.rs1 != kNoRegister && instruction.rs2 != kNoRegister;
 }
 
-// Emits `op` so that it leaves `value` in `rd`. False, with nothing emitted, if it cannot.
+// Emits `op` so that it leaves `value` in `rd`. If it cannot, it emits nothing and returns false.
 bool produce(Binding& b, const Op& op, u8 rd, u64 value) {
   Instruction instruction{&op, rd};
   if (op.action == Action::compute) {
@@ -76,7 +76,8 @@ void bind_plain(Binding& b, const Item& item) {
   // In a loop, leaving user mode would make the turns differ.
   if (b.loop && op.action == Action::ecall) return;
   Instruction instruction{&op};
-  if (op.imm.present()) instruction.imm = b.rng.between(1, 15) << 4 | b.rng.between(1, 15);  // a fence's sets
+  if (op.imm.present())
+    instruction.imm = b.rng.between(1, 15) << 4 | b.rng.between(1, 15);  // These are a fence's two sets.
   if (!b.is_avoided(op, instruction.encode())) b.emitter.emit(instruction);
 }
 

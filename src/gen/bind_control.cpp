@@ -56,7 +56,7 @@ void go(Binding& b, Instruction instruction, const Item& item) {
     return skip_one(b, instruction, random_instruction(b));
   }
   b.emitter.reserve(4);
-  b.emitter.trim(12);  // enough to fall through, should there be nowhere to go
+  b.emitter.trim(12);  // This keeps enough room to fall through, should there be nowhere to go.
   const auto target = choose_target(b, item, op.imm.max());
   instruction.imm = target ? static_cast<i64>(target->base - b.emitter.cursor()) : op.size;
   if (target) {
@@ -191,14 +191,14 @@ void close_loop(Binding& b) {
 
 void open_call(Binding& b, const Item& item) {
   constexpr std::size_t kDeepest = 3;
-  constexpr u32 kLinkRegisters = 1U << 1 | 1U << 5;  // which return-address predictors watch
+  constexpr u32 kLinkRegisters = 1U << 1 | 1U << 5;  // Return-address predictors watch these.
   const Op& op = b.op_of(item);
   if (b.calls.size() == kDeepest || std::popcount(b.registers.spare()) < 7) return;
   const bool conventional = (b.registers.spare() & kLinkRegisters) != 0 && !b.rng.one_in(4);
   Instruction call{&op, b.registers.take(op.rd.ordinary & (conventional ? kLinkRegisters : ~0U), b.rng)};
   if (call.rd == kNoRegister) return;
 
-  constexpr u64 kKept = 2 * Space::kSmallest;  // for the call, and the code that it returns to
+  constexpr u64 kKept = 2 * Space::kSmallest;  // This holds the call and the code that it returns to.
   std::optional<Region> target = op.action == Action::jalr ? aim_indirect(b, call, item) : std::nullopt;
   b.emitter.reserve(kKept);
   b.emitter.trim(kKept);

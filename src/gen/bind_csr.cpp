@@ -34,7 +34,7 @@ std::optional<u64> draw_safe_operand(Binding& b, const Op& op, const CsrSpec& sp
   for (int tries = 0; tries < 6; ++tries) {
     u64 operand = draw_value(tries == 0 ? draft : OperandDraft{}, b.profile.isa.xlen, b.rng);
     if (!b.profile.isa.untested.empty()) operand &= spec.writable;
-    if (number == csr::mtvec) operand &= ~u64{2};  // reserved modes
+    if (number == csr::mtvec) operand &= ~u64{2};  // Modes 2 and 3 are reserved.
     if (number == csr::mcause) operand = op.action == Action::csr_write ? draw_cause(b) : 0;
     if (number == csr::mcause && operand > mask) continue;
     operand &= mask;
@@ -57,7 +57,7 @@ std::optional<u64> draw_safe_operand(Binding& b, const Op& op, const CsrSpec& sp
   return std::nullopt;
 }
 
-// Fills in the operand. False if the op can do nothing safe with this CSR.
+// Fills in the operand. Returns false if the op can do nothing safe with this CSR.
 bool choose_operand(Binding& b, Instruction& access, const CsrSpec& spec, const Item& item) {
   const Op& op = *access.op;
   const bool traps = !b.hart.csrs().permits(spec.number, true, b.hart.mode());

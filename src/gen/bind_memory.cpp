@@ -7,7 +7,7 @@ namespace {
 
 using Choice = OperandDraft::Choice;
 
-// Uses a register that already points near the address. Not in a loop, where it may change.
+// Uses a register that already points near the address. It does not do so in a loop, where the register may change.
 bool reuse_base(Binding& b, Instruction& instruction, u64 address, u32 candidates) {
   const Op& op = *instruction.op;
   if (b.loop) return false;

@@ -5,7 +5,7 @@
 namespace rvscout {
 namespace {
 
-// Its reserved rd field names a register that we can afford to lose, should the core write it.
+// The fence's reserved rd field names a register that we can afford to lose, should the core write it.
 void emit_odd_fence(Binding& b, const Op& op) {
   const u8 rd = b.loop ? 0 : b.registers.take(~0U, b.rng);
   const u32 bits = (random_operands(op, b.rng) & ~formats::kRdField.insert(31)) | formats::kRdField.insert(rd);

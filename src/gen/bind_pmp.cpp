@@ -71,7 +71,8 @@ bool pmp_is_safe(const Binding& b) {
 }
 
 void bind_pmp(Binding& b, const Item& item) {
-  const unsigned entry = item.subject >> 8;
+  const PmpSubject subject = PmpSubject::unpack(item.subject);
+  const unsigned entry = subject.entry;
   if (entry == b.layout.background_entry || !b.guarded.exists()) return;
   enter_machine_mode(b);
   const Csrs& csrs = b.hart.csrs();
@@ -80,7 +81,7 @@ void bind_pmp(Binding& b, const Item& item) {
   // Sometimes the write runs just ahead of the code that it protects, which was fetched already.
   const bool ahead = item.has(Knob::guarded) && can_call(b) && b.rng.one_in(2);
   const u64 routine = ahead ? b.guarded.routine_address(std::max(8U, b.profile.pmp_grain), b.rng) : 0;
-  const u8 config = item.subject | (ahead && b.rng.one_in(3) ? kLock : 0);
+  const u8 config = subject.config | (ahead && b.rng.one_in(3) ? kLock : 0);
   const u8 matching = config & kMatching;
   const Region region = choose_region(b, matching, routine != 0 ? routine + 4 : 0);
 

@@ -79,7 +79,7 @@ void cue_interrupt(Binding& b, const Item& item) {
     cue.delay = b.rng.below(b.rng.one_in(4) ? 48 : 8);
     cue.pulse = item.has(Knob::pulse) ? b.rng.between(1, 4) : 0;
     b.emitter.program.schedule.cues.push_back(cue);
-    if (!b.rng.one_in(4)) return;  // sometimes several at once, which tests their priority
+    if (!b.rng.one_in(4)) return;  // Sometimes several lines rise at once, which tests their priority.
   }
 }
 

@@ -16,7 +16,7 @@ struct Loop {
   u64 head = 0;
   u64 items_left = 0;
   u8 counter = 0;
-  u8 pointer = 0;  // walks through memory; 0 for none
+  u8 pointer = 0;  // The register that walks through memory, or 0 if there is none.
   i64 stride = 0;
   bool compressed = false;
 };
@@ -32,7 +32,7 @@ struct Binding {
   Binding(const Profile& core, const Constraints& limits, const Drafter& menu);
 
   [[nodiscard]] const Op& op_of(const Item& item) const { return profile.set().ops()[item.op]; }
-  // Null if the op is absent or banned.
+  // Returns null if the op is absent or banned.
   [[nodiscard]] const Op* if_allowed(const Op* op) const { return op != nullptr && drafter.allows(*op) ? op : nullptr; }
   // The most bytes that one item, and the end of a loop, can take.
   [[nodiscard]] u64 item_room() const { return u64{5} * profile.isa.xlen; }
@@ -42,7 +42,7 @@ struct Binding {
 
   // Chooses the destination, and emits. Returns the destination, or x0 if it was dropped.
   u8 finish(Instruction instruction, const Item& item);
-  // Likewise, with the destination chosen.
+  // Emits an instruction whose destination is chosen. Returns the destination, or x0 if it was dropped.
   u8 emit_result(const Instruction& instruction);
 
   const Profile& profile;
@@ -57,21 +57,26 @@ struct Binding {
   DataPool data{emitter, layout};
   GuardedArea guarded{emitter, layout, data, short_nop};
   Setting setting;
-  Rng rng;  // the current item's stream
+  Rng rng;  // The random stream of the item that is being bound.
 
   std::optional<Loop> loop;
   std::vector<Call> calls;
   const CsrSpec* last_csr = nullptr;
   bool startup_locks_pmp = false;
-  u64 shadows = 0;  // emitted instructions that may never run
+  u64 shadows = 0;  // The number of emitted instructions that may never run.
 
-  // Looked up once.
+  // The members below are looked up once, for speed.
   const Op* short_branch;
   const Op* short_return;
-  std::array<std::vector<const Op*>, kClassCount> producers;  // 32-bit ops that can deliver a chosen value
-  std::vector<bool> doubtful;                                 // by op: custom, or named by a waiver
-  Csrs trial;                                                 // for trying a write before emitting it
+  std::array<std::vector<const Op*>, kClassCount> producers;  // The 32-bit ops that can deliver a chosen value.
+  std::vector<bool> doubtful;                                 // For each op, whether it is custom or a waiver names it.
+  Csrs trial;  // A copy of the CSRs on which a write is tried before it is emitted.
 };
+
+// The binders of the scenarios. The bind_*.cpp files define them.
+#define RVSCOUT_SCENARIO(name, binder, loops, needs) void binder(Binding& b, const Item& item);
+#include "gen/scenarios.def"
+#undef RVSCOUT_SCENARIO
 
 // handlers.cpp
 void write_handlers(Binding& b);
@@ -95,11 +100,10 @@ bool point_at(Binding& b, Instruction& instruction, u64 address, const Item& ite
 
 // bind_control.cpp
 void bind_branch(Binding& b, const Item& item);
-void emit_branch(Binding& b, Instruction branch, const Item& item);  // whose operands are chosen
+// Emits a branch whose operands are already chosen.
+void emit_branch(Binding& b, Instruction branch, const Item& item);
 void bind_jump(Binding& b, const Item& item);
-void open_loop(Binding& b, const Item& item);
 void close_loop(Binding& b);
-void open_call(Binding& b, const Item& item);
 void close_call(Binding& b);
 // Room for code that a register will point at. The cursor stays usable.
 std::optional<Region> choose_indirect_target(Binding& b, const Item& item);
@@ -109,19 +113,15 @@ void bind_csr(Binding& b, const Item& item);
 void write_csr(Binding& b, const Op* op, u16 number, u64 operand);
 
 // bind_privilege.cpp
-void bind_mode(Binding& b, const Item& item);
-void bind_wait(Binding& b, const Item& item);
-void bind_halt(Binding& b, const Item& item);
 void enter_machine_mode(Binding& b);
-// Before an item: makes it likely that an interrupt can be taken. After it: raises one.
+// Runs before an item, and makes it likely that an interrupt can be taken.
 void prepare_interrupt(Binding& b);
+// Runs after an item, and raises an interrupt near it.
 void cue_interrupt(Binding& b, const Item& item);
 // Whether mstatus, as `b.trial` has it after a write, keeps the program's path fixed.
 bool status_is_safe(const Binding& b, Action action);
 
 // bind_pmp.cpp
-void bind_pmp(Binding& b, const Item& item);
-void bind_guarded_fetch(Binding& b, const Item& item);
 // Whether the entries, as `b.trial` has them, leave everything outside the guarded area alone.
 bool pmp_is_safe(const Binding& b);
 u64 napot_address(Region region);
@@ -130,9 +130,6 @@ u64 napot_address(Region region);
 void bind_pinned(Binding& b, const Item& item, const PinnedInstruction& pin);
 
 // bind_odd.cpp
-void bind_hint(Binding& b, const Item& item);
-void bind_illegal(Binding& b, const Item& item);
-void bind_self_modify(Binding& b, const Item& item);
 // Any legal instruction, for a place where it will not run.
 u32 random_instruction(Binding& b);
 

@@ -13,13 +13,13 @@ namespace rvscout {
 struct Constraints {
   Constraints() { weights.fill(1); }
 
-  std::vector<Region> memory;               // where code and data may go; the regions do not overlap
-  std::array<float, kKindCount> weights{};  // multiply every recipe's; 0 bans the kind
-  EnumSet<Knob> banned_knobs;
+  std::vector<Region> memory;               // Code and data may go in these regions, which do not overlap.
+  std::array<float, kKindCount> weights{};  // These multiply every recipe's weights, so 0 bans a kind.
+  KnobSet<kKnobCount> banned_knobs;
   std::vector<std::string> banned_ops;
-  u32 reserved_registers = 0;  // never read or written, other than by the start-up code
-  std::vector<u8> startup;     // runs first, from the reset address, and falls through its end
-  bool self_checking = false;  // programs fold every result into a signature, and check it
+  u32 reserved_registers = 0;  // Only the start-up code may read or write these.
+  std::vector<u8> startup;     // This code runs from the reset address, and falls through its end.
+  bool self_checking = false;  // Programs fold every result into a signature, and check it.
 };
 
 }  // namespace rvscout

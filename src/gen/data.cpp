@@ -19,7 +19,7 @@ void DataPool::fill(Region range, ValueKind values, Rng& rng) {
   for (u64 address = range.base; address < range.end(); address += 8) {
     u64 word = rng.next();
     if (values != ValueKind::uniform) {
-      // One value repeated at one width, so that every size of load meets its corners.
+      // One value is repeated at one width, so that every size of load meets its corners.
       const unsigned width = 8U << word % 4;
       word = draw_value({.value = values, .corner = static_cast<u8>((word >> 8) % kCorners)}, width, rng) *
              (~u64{0} / low_mask(width));
@@ -43,7 +43,7 @@ u32 DataPool::choose_block(const Item& item, Rng& rng) {
 
   u64 hint = (blocks_.empty() ? layout_.block.base : blocks_[last].address) + rng.between(-1024, 1024);
   if (strides && !blocks_.empty()) {
-    hint = blocks_[last].address + (u64{64} << rng.below(11));  // the same set of some cache
+    hint = blocks_[last].address + (u64{64} << rng.below(11));  // This lands in the same set of some cache.
   } else if (item.has(Knob::far)) {
     hint = layout_.anywhere(kRead | kWrite, rng);
   }

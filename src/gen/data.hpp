@@ -10,7 +10,7 @@ namespace rvscout {
 
 class DataPool {
  public:
-  // Aligned to half its size, so that half of the blocks lie across two cache lines.
+  // A block is aligned to half its size, so that half of the blocks lie across two cache lines.
   static constexpr u64 kBlockSize = 64;
   struct Block {
     u64 address = 0;
@@ -20,14 +20,14 @@ class DataPool {
   DataPool(Emitter& emitter, const Layout& layout) : emitter_(emitter), layout_(layout) {}
   void begin(u64 code_size);
 
-  // Where `size` bytes can be read and written in every mode.
+  // Returns an address where `size` bytes can be read and written in every mode.
   u64 address(const Item& item, unsigned size, bool misaligned, bool stores, Rng& rng);
 
-  // The first of `count` addresses that lie `stride` apart, with 8 bytes at each; or 0.
+  // Returns the first of `count` addresses that lie `stride` apart and have 8 bytes each, or 0 if there is no room.
   u64 walk(u64 stride, u64 count, ValueKind values, Rng& rng);
 
-  // Room for an access that another program made, at its address if that is free. What an earlier
-  // one has not set holds `contents`.
+  // Finds room for an access that another program made, at the same address if that is free. Bytes that
+  // no earlier access has set are filled from `contents`.
   std::optional<u64> pin(u64 address, unsigned size, u64 contents);
 
   // Gives a range of whole double words its first contents.
@@ -47,9 +47,9 @@ class DataPool {
   Emitter& emitter_;
   const Layout& layout_;
   std::vector<Block> blocks_;
-  std::vector<std::pair<Region, u64>> pinned_;  // with where each is now
-  std::array<Place, 4> recent_{};               // the latest first
-  u64 budget_ = 0;                              // bytes that data may still take
+  std::vector<std::pair<Region, u64>> pinned_;  // Each pinned range, and the address that it has now.
+  std::array<Place, 4> recent_{};               // The latest place comes first.
+  u64 budget_ = 0;                              // The bytes that data may still take.
 };
 
 }  // namespace rvscout

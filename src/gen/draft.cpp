@@ -9,21 +9,30 @@
 namespace rvscout {
 namespace {
 
-// An item's dice, which are all thrown at once: 16 for its twists, and 8 for each operand.
+// The dice of one operand, in the order of their bits. Where several dice of the register's choice, or
+// several of its value, come up together, the last of them wins.
+enum OperandDie : u8 { kFresh, kRecent, kSame, kZero, kSmall, kCorner, kBackToBack };
+
+// An item's dice, which are all thrown at once. A die is a random byte, and it comes up if it is below
+// its knob's odds. Eight dice make a word. The twists take as many words as they need, and then each
+// operand takes one.
 class Dice {
  public:
-  static constexpr std::size_t kWords = 6;
-  using Throw = std::array<u8, kWords>;  // one bit a die
+  enum Word : u8 { kFirstSource = Twists::kBytes, kSecondSource, kDestination };
+  static constexpr std::size_t kWords = align_up(kDestination + 1, 2);  // Vector instructions take two at a time.
+  using Throw = std::array<u8, kWords>;  // Each word gives a byte, with one bit for each of its dice.
 
   explicit Dice(const Recipe& recipe) {
     std::copy_n(recipe.knobs.begin(), kTwistCount, odds_.begin());
-    auto* next = odds_.begin() + 16;
-    for (const Knob reuse : {Knob::dependent, Knob::dependent, Knob::overwrite}) {
-      for (const Knob knob :
-           {Knob::fresh, reuse, Knob::same, Knob::zero, Knob::small, Knob::corner, Knob::back_to_back}) {
-        *next++ = recipe[knob];
-      }
-      ++next;
+    for (const Word operand : {kFirstSource, kSecondSource, kDestination}) {
+      Odds* odds = &odds_[std::size_t{8} * operand];
+      odds[kFresh] = recipe[Knob::fresh];
+      odds[kRecent] = recipe[operand == kDestination ? Knob::overwrite : Knob::dependent];
+      odds[kSame] = recipe[Knob::same];
+      odds[kZero] = recipe[Knob::zero];
+      odds[kSmall] = recipe[Knob::small];
+      odds[kCorner] = recipe[Knob::corner];
+      odds[kBackToBack] = recipe[Knob::back_to_back];
     }
   }
 
@@ -43,36 +52,44 @@ class Dice {
   std::array<Odds, 8 * kWords> odds_{};
 };
 
-// By an operand's dice. Later choices win.
+// The operand that each throw of the dice before kBackToBack gives.
 constexpr auto kOperands = [] {
   using Choice = OperandDraft::Choice;
-  std::array<OperandDraft, 64> all{};
+  std::array<OperandDraft, bit(kBackToBack)> all{};
   for (unsigned dice = 0; dice < all.size(); ++dice) {
-    all[dice].choice =
-        std::array{Choice::any, Choice::fresh, Choice::recent, Choice::same, Choice::zero}[std::bit_width(dice & 15)];
-    all[dice].value = std::array{ValueKind::uniform, ValueKind::small, ValueKind::corner}[std::bit_width(dice >> 4)];
+    if (has_bit(dice, kFresh)) all[dice].choice = Choice::fresh;
+    if (has_bit(dice, kRecent)) all[dice].choice = Choice::recent;
+    if (has_bit(dice, kSame)) all[dice].choice = Choice::same;
+    if (has_bit(dice, kZero)) all[dice].choice = Choice::zero;
+    if (has_bit(dice, kSmall)) all[dice].value = ValueKind::small;
+    if (has_bit(dice, kCorner)) all[dice].value = ValueKind::corner;
   }
   return all;
 }();
 
+// The low two bits of `random` give the distance, and the high four give the corner.
 OperandDraft draft_operand(u8 dice, u8 random) {
   OperandDraft operand = kOperands[dice % kOperands.size()];
-  operand.distance = 1 + (random & 3 & ((dice >> 6) - 1));
+  const unsigned unless_back_to_back = (dice >> kBackToBack) - 1;  // This mask avoids a branch.
+  operand.distance = 1 + (random & 3 & unless_back_to_back);
   operand.corner = random >> 4;
   return operand;
 }
 
-bool target_has(const Profile& profile, Kind scenario) {
+// Whether a scenario that names no op can be offered.
+bool target_has(const Profile& profile, Needs needs) {
   const bool guards = profile.pmp_entries > 1 || (profile.bus_errors & kFetch) != 0;
-  switch (scenario) {
+  switch (needs) {
+    case Needs::nothing: return true;
     // With an extension that we do not model, we cannot tell what is illegal.
-    case Kind::illegal: return profile.traps_illegal() && profile.isa.untested.empty();
-    case Kind::pmp: return profile.pmp_entries > 1;
-    case Kind::guarded_fetch: return profile.machine_mode && guards;
-    case Kind::halt: return profile.debug.has_value();
-    case Kind::self_modify: return profile.isa.has(Ext::zifencei);
-    default: return scenario == Kind::loop;
+    case Needs::illegal_traps: return profile.traps_illegal() && profile.isa.untested.empty();
+    case Needs::pmp: return profile.pmp_entries > 1;
+    case Needs::fetch_faults: return profile.machine_mode && guards;
+    case Needs::debug_mode: return profile.debug.has_value();
+    case Needs::zifencei: return profile.isa.has(Ext::zifencei);
+    case Needs::ops: break;
   }
+  return false;
 }
 
 bool has_hints(const Op& op) {
@@ -117,7 +134,8 @@ Drafter::Drafter(const Profile& profile, const Constraints& constraints)
   }
   const float heaviest = *std::ranges::max_element(constraints.weights);
   for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    const bool exists = !ops(kind).empty() || (kind >= kClassCount && target_has(profile, static_cast<Kind>(kind)));
+    const bool exists =
+        has_op(kind) ? !ops(kind).empty() : target_has(profile, kScenarios.at(kind - kClassCount).needs);
     const float weight = constraints.weights[kind];
     scale_[kind] = exists && weight > 0 ? static_cast<u32>(std::ceil(weight / heaviest * 65536)) : 0;
   }
@@ -168,9 +186,10 @@ u16 Drafter::choose_op(const Item& item, u64 favourite, Rng& rng) const {
 
 Packet Drafter::packet(const Recipe& recipe, Rng& rng) const {
   const Recipe allowed = constrained(recipe);
+  static_assert(kKindCount < 128, "each kind adds up to 2^24 to a sum that must fit in 31 bits");
   std::array<i32, align_up(kKindCount, 8)> cumulative{};
   cumulative.fill(std::numeric_limits<i32>::max());
-  for (const u32 floor : {0, 1}) {  // a recipe that weighs nothing on offer gets an even mix
+  for (const u32 floor : {0, 1}) {  // A recipe that gives no weight to any kind on offer gets an even mix.
     i32 total = 0;
     for (std::size_t kind = 0; kind < kKindCount; ++kind) {
       cumulative[kind] = total += scale_[kind] * (allowed.weights[kind] + floor);
@@ -189,11 +208,11 @@ Packet Drafter::packet(const Recipe& recipe, Rng& rng) const {
     item.kind = static_cast<Kind>(below);
     const Dice::Throw thrown = dice.roll(rng);
     const u64 random = rng.next();
-    item.twists = thrown[0] | thrown[1] << 8;
+    std::copy_n(thrown.begin(), Twists::kBytes, item.twists.bytes.begin());
     item.op = choose_op(item, favourite, rng);
-    item.a = draft_operand(thrown[2], random);
-    item.b = draft_operand(thrown[3], random >> 8);
-    item.d = draft_operand(thrown[4], random >> 16);
+    item.a = draft_operand(thrown[Dice::kFirstSource], random);
+    item.b = draft_operand(thrown[Dice::kSecondSource], random >> 8);
+    item.d = draft_operand(thrown[Dice::kDestination], random >> 16);
     item.source = static_cast<Class>((random >> 24) % kClassCount);
     item.line = subjects_.line(random >> 32);
     item.subject = subjects_.draw(item.kind, item.has(Knob::compressed), rng);

@@ -18,29 +18,28 @@ constexpr unsigned kCorners = 16;
 struct OperandDraft {
   enum class Choice : u8 { any, recent, same, zero, fresh };
   Choice choice = Choice::any;
-  ValueKind value = ValueKind::uniform;  // of a new value or an immediate
-  u8 distance = 1;                       // recent: how many instructions back
-  u8 corner = 0;                         // which one, if the value is a corner case
+  ValueKind value = ValueKind::uniform;  // The kind of value that a fresh register or an immediate gets.
+  u8 distance = 1;                       // How many instructions ago a `recent` register was written.
+  u8 corner = 0;                         // Which corner case the value is, if it is one.
   bool operator==(const OperandDraft&) const = default;
 };
 
 struct Item {
-  u64 seed = 0;    // of every remaining choice
-  u16 twists = 0;  // the per-item knobs that came up
-  u16 op = 0;      // for a class, a call and a hint
-  // A CSR's number, an illegal instruction's bits, or a PMP entry's number above its configuration byte.
-  u32 subject = 0;
-  u32 pin = 0;  // from 1: its place among the draft's pins, which then says what it runs
+  u64 seed = 0;     // The binder draws every remaining choice from this seed.
+  Twists twists;    // The knobs that came up for this item.
+  u16 op = 0;       // The op's id if the kind `has_op`, and otherwise 0.
+  u32 subject = 0;  // A CSR's number, an illegal instruction's bits, or a packed PmpSubject.
+  u32 pin = 0;      // If this is not 0, the item runs the draft's pin of this number, counting from 1.
   Kind kind{};
-  u8 line = 0;     // of the interrupt, if it has one
-  Class source{};  // of the instruction that delivers an address or a CSR's value, if that is `recent`
-  OperandDraft a;  // rs1
-  OperandDraft b;  // rs2 or the immediate
-  OperandDraft d;
+  u8 line = 0;     // The interrupt line that rises, if the item has an interrupt.
+  Class source{};  // If `a` is `recent`, an instruction of this class delivers the address or the CSR's value.
+  OperandDraft a;  // This operand is rs1.
+  OperandDraft b;  // This operand is rs2 or the immediate.
+  OperandDraft d;  // This operand is rd.
 
-  [[nodiscard]] bool has(Knob knob) const { return has_bit(twists, index_of(knob)); }
+  [[nodiscard]] bool has(Knob knob) const { return twists.has(knob); }
   [[nodiscard]] bool is(Class cls) const { return kind == kind_of(cls); }
-  void clear(Knob knob) { twists &= ~bit(index_of(knob)); }
+  void clear(Knob knob) { twists.remove(knob); }
   bool operator==(const Item&) const = default;
 };
 
@@ -59,8 +58,8 @@ struct Setting {
   bool nmi = false;
   bool halts = false;
   bool reset = false;
-  bool interrupts = false;  // some item may raise one
-  u32 timing = 0;           // another number gives the same instructions with other waits, delays and time of reset
+  bool interrupts = false;  // Items may raise interrupts.
+  u32 timing = 0;           // Changing this gives the same instructions other waits, delays and time of reset.
   bool operator==(const Setting&) const = default;
 };
 
@@ -69,7 +68,7 @@ struct Draft {
   std::vector<Packet> packets;
   std::vector<PinnedInstruction> pins;
 
-  // With this draft's setting.
+  // Joins two drafts. The result has this draft's setting.
   [[nodiscard]] Draft followed_by(const Draft& other) const;
   bool operator==(const Draft&) const = default;
 };
@@ -80,12 +79,12 @@ constexpr bool can_pin(const Op& op) {
          op.action == Action::load || op.action == Action::store;
 }
 
-// Whether it computes a value in the simplest way.
+// Whether an item of this kind computes a value in the simplest way.
 constexpr bool is_plain(Kind kind) {
   return kind <= kind_of(Class::shift) || kind == kind_of(Class::bitmanip) || kind == Kind::hint;
 }
 
-// 0, 1, -1, or the least or greatest signed value.
+// Whether the value is 0, 1, -1, or the least or greatest signed value.
 constexpr bool is_corner(u64 value, unsigned xlen) {
   return value <= 1 || value == low_mask(xlen) || value == bit(xlen - 1) || value == low_mask(xlen - 1);
 }
@@ -117,14 +116,14 @@ class Drafter {
 
   [[nodiscard]] bool offers(std::size_t kind) const { return scale_[kind] > 0; }
   [[nodiscard]] bool offers(Knob knob) const { return !banned_knobs_.has(knob); }
-  // The ops of a kind that may be drafted; none for most scenarios.
+  // The ops of a kind that may be drafted. Most scenarios have none.
   [[nodiscard]] const std::vector<u16>& ops(std::size_t kind) const { return ops_[kind].all; }
   [[nodiscard]] bool allows(const Op& op) const { return allowed_[op.id]; }
 
  private:
   struct Choices {
     std::vector<u16> all;
-    std::array<std::vector<u16>, 2> by_size;  // 32-bit, then compressed
+    std::array<std::vector<u16>, 2> by_size;  // The 32-bit ops come first, and then the compressed ones.
     void add(const Op& op);
   };
 
@@ -135,7 +134,7 @@ class Drafter {
   std::array<Choices, kKindCount> ops_;
   std::array<u32, kKindCount> scale_{};
   std::vector<bool> allowed_;
-  EnumSet<Knob> banned_knobs_;
+  KnobSet<kKnobCount> banned_knobs_;
 };
 
 }  // namespace rvscout

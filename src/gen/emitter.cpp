@@ -103,7 +103,7 @@ void Emitter::emit_bits(u32 bits) {
   reserve(4);
   hart.expect(bits);
   place(bits);
-  if (step().trap && instruction_size(bits) == 2) advance(2);  // the handler resumes four bytes on
+  if (step().trap && instruction_size(bits) == 2) advance(2);  // The handler resumes four bytes on.
   if (hart.pc() != cursor()) run();
 }
 
@@ -119,7 +119,7 @@ void Emitter::transfer(const Instruction& instruction, Region destination) {
 bool Emitter::move_to_room(u64 bytes) {
   const u64 reach = basics.jal->imm.max();
   const u64 here = cursor();
-  // Room for several instructions, or the program would be mostly jumps.
+  // There must be room for several instructions, or the program would be mostly jumps.
   Space::Request request{here, std::max<u64>(bytes + kExit, 4 * Space::kSmallest)};
   request.lowest = here - std::min(here, reach);
   request.highest = here + reach;

@@ -17,11 +17,11 @@ namespace rvscout {
 // The ops that start, set-up, handler and end code are made of. Null where the ISA lacks one.
 struct Basics {
   explicit Basics(const InstructionSet& set);
-  // The names of those that a program cannot do without.
+  // The names of the ops that a program cannot do without.
   static const std::vector<std::string_view>& required();
 
   const Op *add, *addi, *auipc, *beq, *bne, *blt, *jal, *jalr, *lui, *slli, *srli, *sw;
-  const Op *load, *store;  // of XLEN bits
+  const Op *load, *store;  // These move XLEN bits.
   const Op *csrrw, *csrrs, *csrrc, *csrrsi, *csrrci, *mret, *ecall, *fence_i;
 };
 
@@ -42,7 +42,7 @@ class Emitter {
   void emit(const Instruction& instruction) { emit_bits(instruction.encode()); }
   void emit_bits(u32 bits);
 
-  // Emits one after which control comes to `destination`, and continues there. It never moves
+  // Emits an instruction after which control comes to `destination`, and continues there. It never moves
   // the cursor first, so a PC-relative target stays right.
   void transfer(const Instruction& instruction, Region destination);
 
@@ -72,7 +72,7 @@ class Emitter {
   // Takes the room past the next `bytes` for the caller to keep.
   Region split(u64 bytes);
 
-  // The register holds a value that may differ from core to core.
+  // Notes that the register holds a value that may differ from core to core.
   void forget(u8 reg) { known &= ~(1U << reg) | 1; }
 
   [[noreturn]] static void out_of_memory();
@@ -93,7 +93,7 @@ class Emitter {
   u32 scratch = 0;  // registers that a long jump may overwrite
 
  private:
-  // Kept free at the cursor for a jump to more room.
+  // These bytes are kept free at the cursor for a jump to more room.
   static constexpr u64 kExit = 8;
 
   const Step& step();

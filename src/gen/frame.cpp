@@ -1,6 +1,7 @@
 // The code around a program's packets: its start and its end.
 #include "base/error.hpp"
 #include "gen/binding.hpp"
+#include "gen/labelled_code.hpp"
 
 namespace rvscout {
 namespace {
@@ -29,7 +30,7 @@ void emit_machine_setup(Binding& b) {
   };
   write_handlers(b);
   if (profile.find_csr(csr::mtvec)->writable != 0) set(csr::mtvec, layout.handler.base | (layout.vectored ? 1 : 0));
-  // So that `minstret` can be predicted.
+  // Writing `mcountinhibit` lets `minstret` be predicted.
   const CsrSpec* inhibit = profile.find_csr(csr::mcountinhibit);
   if (inhibit != nullptr && inhibit->use == CsrUse::write)
     set(csr::mcountinhibit, b.rng.one_in(4) ? b.rng.below(8) : 0);
@@ -51,17 +52,27 @@ void emit_machine_setup(Binding& b) {
   if (profile.user_mode) set(csr::mstatus, mstatus::kMpp);
 }
 
+// Emits a routine in one piece, so that its branches land where they should.
+void emit_routine(Emitter& emitter, const LabelledCode& routine) {
+  const std::vector<Instruction> code = routine.resolved();
+  emitter.reserve(LabelledCode::kInstructionBytes * (code.size() + 1));
+  for (const Instruction& instruction : code) emitter.emit(instruction);
+}
+
 void fold_stored_memory(Binding& b, u8 pointer, u8 end, u8 word) {
   Emitter& emitter = b.emitter;
+  LabelledCode loop;
+  const LabelledCode::Label next_word = loop.label();
+  loop.define(next_word);
+  loop.add({b.basics.load, word, pointer});
+  loop.add({b.basics.add, b.layout.signature, b.layout.signature, word});
+  loop.add({b.basics.addi, pointer, pointer, 0, b.basics.load->bytes});
+  loop.add({b.basics.bne, 0, pointer, end}, next_word);
   for (const DataPool::Block& block : b.data.blocks()) {
     if (!block.stored_to) continue;
     emitter.constant(pointer, block.address);
     emitter.emit({b.basics.addi, end, pointer, 0, DataPool::kBlockSize});
-    emitter.reserve(20);
-    emitter.emit({b.basics.load, word, pointer});
-    emitter.emit({b.basics.add, b.layout.signature, b.layout.signature, word});
-    emitter.emit({b.basics.addi, pointer, pointer, 0, b.basics.load->bytes});
-    emitter.emit({b.basics.bne, 0, pointer, end, -12});
+    emit_routine(emitter, loop);
   }
 }
 
@@ -70,9 +81,12 @@ void emit_verdict(Binding& b, u8 result, u8 other) {
   Emitter& emitter = b.emitter;
   emitter.constant(other, b.hart.reg(b.layout.signature));
   emitter.emit({b.basics.addi, result, 0, 0, 3});
-  emitter.reserve(12);
-  emitter.emit({b.basics.bne, 0, other, b.layout.signature, 8});
-  emitter.emit({b.basics.addi, result, 0, 0, 1});
+  LabelledCode check;
+  const LabelledCode::Label wrong = check.label();
+  check.add({b.basics.bne, 0, other, b.layout.signature}, wrong);
+  check.add({b.basics.addi, result, 0, 0, 1});
+  check.define(wrong);
+  emit_routine(emitter, check);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ using Binder = void (*)(Binding&, const Item&);
 
 struct KindRule {
   Binder bind = nullptr;
-  bool loops = false;  // safe inside a loop
+  bool loops = false;  // The kind is safe inside a loop.
 };
 
 constexpr auto kRules = [] {
@@ -27,16 +27,9 @@ constexpr auto kRules = [] {
   rules[index_of(Class::branch)] = {bind_branch, true};
   rules[index_of(Class::jump)] = {bind_jump};
   rules[index_of(Class::csr)] = {bind_csr};
-  rules[index_of(Kind::loop)] = {open_loop};
-  rules[index_of(Kind::call)] = {open_call};
-  rules[index_of(Kind::hint)] = {bind_hint, true};
-  rules[index_of(Kind::illegal)] = {bind_illegal, true};
-  rules[index_of(Kind::mode)] = {bind_mode};
-  rules[index_of(Kind::pmp)] = {bind_pmp};
-  rules[index_of(Kind::wait)] = {bind_wait};
-  rules[index_of(Kind::guarded_fetch)] = {bind_guarded_fetch};
-  rules[index_of(Kind::self_modify)] = {bind_self_modify};
-  rules[index_of(Kind::halt)] = {bind_halt};
+#define RVSCOUT_SCENARIO(name, binder, loops, needs) rules[index_of(Kind::name)] = {binder, loops};
+#include "gen/scenarios.def"
+#undef RVSCOUT_SCENARIO
   return rules;
 }();
 

@@ -14,7 +14,7 @@ class Generator {
  public:
   static constexpr u64 kLongestProgram = 10'000'000;
 
-  // Both must outlive the generator. Throws InputError if they allow no program.
+  // Both arguments must outlive the generator. Throws InputError if they allow no program.
   Generator(const Profile& profile, const Constraints& constraints);
   Generator(const Generator&) = delete;
   Generator& operator=(const Generator&) = delete;
@@ -26,7 +26,8 @@ class Generator {
   // The same draft always gives the same program. It is valid until the next call.
   const Program& bind(const Draft& draft);
 
-  // For each item in turn: what it ran, where it could be pinned to that or names a CSR.
+  // Returns the instruction that each item ran. An entry is empty unless the item can be pinned to
+  // that instruction or it is a CSR instruction.
   std::vector<PinnedInstruction> pins_of(const Draft& draft);
 
   // A program from swarm recipes whose body is `length` instructions, plus the rest of the item,
@@ -42,7 +43,7 @@ class Generator {
 
   Drafter drafter_;
   std::unique_ptr<Binding> binding_;
-  std::span<const PinnedInstruction> pins_;  // of the draft at hand
+  std::span<const PinnedInstruction> pins_;  // The pins of the draft that is being bound.
   std::vector<PinnedInstruction>* ran_ = nullptr;
 };
 

@@ -22,7 +22,7 @@ class GuardedArea {
   u64 code_address(Rng& rng);
 
   // Room for a routine of one 32-bit instruction and a return, which lies on a multiple of
-  // `alignment`; 0 if there is none left.
+  // `alignment`. The result is 0 if no room is left.
   u64 routine_address(u64 alignment, Rng& rng);
   void write_routine(u64 address, const Instruction& instruction);
 
@@ -37,8 +37,8 @@ class GuardedArea {
   Emitter& emitter_;
   const Layout& layout_;
   DataPool& data_;
-  const Op* short_nop_;       // null without compressed instructions
-  std::vector<u64> entries_;  // empty until the area is first used
+  const Op* short_nop_;       // This is null without compressed instructions.
+  std::vector<u64> entries_;  // This is empty until the area is first used.
   u64 next_routine_ = 0;
 };
 

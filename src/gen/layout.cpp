@@ -68,7 +68,7 @@ class Planner {
     return *region;
   }
 
-  // Close to the start, but out of the first instructions' way; or anywhere.
+  // The address is either anywhere, or close to the start but out of the first instructions' way.
   u64 somewhere(u8 access) {
     const bool has_own = std::ranges::any_of(layout_.memory, [&](const Region& r) { return r.access == access; });
     if (setting_.far || (has_own && access != kAnyAccess)) return layout_.anywhere(access, rng_);

@@ -2,6 +2,7 @@
 // arrays, so a strategy gains a new scenario or knob without being changed.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -10,86 +11,93 @@
 
 namespace rvscout {
 
-// What an item of a packet is: an instruction of some Class, or one of these scenarios.
+// What an item of a packet is: an instruction of some Class, or one of the scenarios.
 enum class Kind : u8 {
-  loop = kClassCount,  // around the next few items
-  call,                // likewise
-  hint,                // a hint, or a fence with its reserved fields set
-  illegal,             // one field away from a legal instruction
-  mode,                // `mret` into either mode
-  pmp,                 // programs an entry
-  wait,                // `wfi`
-  guarded_fetch,       // a jump to where the PMP or the bus may refuse
-  self_modify,
-  halt,  // a request to enter debug mode
+  last_class = kClassCount - 1,
+#define RVSCOUT_SCENARIO(name, binder, loops, needs) name,
+#include "gen/scenarios.def"
+#undef RVSCOUT_SCENARIO
 };
-constexpr auto kScenarioNames = std::to_array<std::string_view>(
-    {"loop", "call", "hint", "illegal", "mode", "pmp", "wait", "guarded_fetch", "self_modify", "halt"});
-constexpr std::size_t kKindCount = kClassCount + kScenarioNames.size();
+
+// What a target must have for a scenario to be offered.
+enum class Needs : u8 {
+  nothing,
+  ops,  // The scenario's items each name an op, and the target must have at least one that suits.
+  illegal_traps,
+  pmp,
+  fetch_faults,
+  zifencei,
+  debug_mode,
+};
+
+struct ScenarioInfo {
+  std::string_view name;
+  Needs needs;
+};
+
+constexpr auto kScenarios = std::to_array<ScenarioInfo>({
+#define RVSCOUT_SCENARIO(name, binder, loops, needs) {#name, Needs::needs},
+#include "gen/scenarios.def"
+#undef RVSCOUT_SCENARIO
+});
+constexpr std::size_t kKindCount = kClassCount + kScenarios.size();
 
 constexpr Kind kind_of(Class cls) { return static_cast<Kind>(cls); }
 constexpr std::string_view kind_name(std::size_t kind) {
-  return kind < kClassCount ? kClassNames.at(kind) : kScenarioNames.at(kind - kClassCount);
+  return kind < kClassCount ? kClassNames.at(kind) : kScenarios.at(kind - kClassCount).name;
+}
+// Whether the items of a kind name an op.
+constexpr bool has_op(std::size_t kind) {
+  return kind < kClassCount || kScenarios.at(kind - kClassCount).needs == Needs::ops;
 }
 
-// Each knob gives the odds of one choice.
 enum class Knob : u8 {
-  // Drawn for each item.
-  taken,       // a branch is taken
-  backward,    // a branch or jump goes back
-  far,         // code or data lies far away, and so exercises high address bits
-  misaligned,  // an access or a jump target
-  alias,       // an access revisits a recent address or CSR
-  stride,      // it lands a power of two from one; a loop walks through memory
-  guarded,     // it goes where the PMP or the bus may refuse
-  user,        // `mret` goes to user mode
-  interrupt,   // a line rises near this item
-  pulse,       // and falls again on its own
-  aimed,       // operands are solved for a corner result, or a branch's are one bit apart
-  compressed,  // a 16-bit op is chosen where the class has one
-  step,        // a halt is followed by single steps
-  trigger,     // and sets the trigger
-  focus,       // the op is the packet's favourite in its class
-  // Drawn for each operand.
-  dependent,     // a source was written a few instructions ago
-  back_to_back,  // by the one just before
-  overwrite,     // so was the destination
-  same,          // a register appears twice in the instruction
-  zero,          // it is x0
-  fresh,         // a source is loaded with a new value
-  corner,        // new values and immediates are corner cases
-  small,         // or near zero
-  // For the packet.
-  fetch_stall,
-  data_stall,
-  long_stall,
-  // For the program, from its first packet.
-  vectored,  // traps are vectored
-  nested,    // the interrupt handler lets other interrupts in
-  nmi,       // some interrupts are non-maskable, and there are no halts
-  reset,     // reset strikes in mid-transaction
+#define RVSCOUT_KNOB(name, scope, uniform, highest) name,
+#include "gen/knobs.def"
+#undef RVSCOUT_KNOB
 };
 
 struct KnobInfo {
+  // What the knob is drawn for. A program's knobs come from the recipe of its first packet.
+  enum class Scope : u8 { item, operand, packet, program };
+
   std::string_view name;
-  Odds uniform;  // its value under the `random` strategy
-  Odds highest;  // the most that `swarm` gives it
+  Scope scope;
+  Odds uniform;  // The knob's value under the `random` strategy.
+  Odds highest;  // The most that `swarm` gives the knob.
 };
 
-// Under `random` every feature is on, and registers, values and immediates are uniform.
 constexpr auto kKnobs = std::to_array<KnobInfo>({
-    {"taken", 128, 255},      {"backward", 128, 255},  {"far", 128, 255},      {"misaligned", 32, 160},
-    {"alias", 64, 255},       {"stride", 64, 255},     {"guarded", 64, 255},   {"user", 128, 255},
-    {"interrupt", 16, 96},    {"pulse", 128, 255},     {"aimed", 0, 160},      {"compressed", 128, 255},
-    {"step", 128, 255},       {"trigger", 128, 255},   {"focus", 0, 255},      {"dependent", 0, 255},
-    {"back_to_back", 0, 255}, {"overwrite", 0, 160},   {"same", 0, 64},        {"zero", 0, 48},
-    {"fresh", 64, 255},       {"corner", 0, 255},      {"small", 0, 160},      {"fetch_stall", 64, 200},
-    {"data_stall", 64, 255},  {"long_stall", 32, 128}, {"vectored", 128, 255}, {"nested", 128, 255},
-    {"nmi", 64, 160},         {"reset", 16, 48},
+#define RVSCOUT_KNOB(name, scope, uniform, highest) {#name, KnobInfo::Scope::scope, uniform, highest},
+#include "gen/knobs.def"
+#undef RVSCOUT_KNOB
 });
-constexpr std::size_t kTwistCount = index_of(Knob::focus) + 1;  // the knobs that are drawn for each item
 constexpr std::size_t kKnobCount = kKnobs.size();
-static_assert(kKnobCount == index_of(Knob::reset) + 1);
+static_assert(std::ranges::is_sorted(kKnobs, {}, &KnobInfo::scope), "knobs.def must keep each scope's rows together");
+
+// A twist is a knob that is drawn for each item. The twists come first in the list of knobs.
+constexpr std::size_t kTwistCount = std::ranges::count(kKnobs, KnobInfo::Scope::item, &KnobInfo::scope);
+
+// A set that can hold any of the first `Count` knobs. It grows with the list of knobs.
+template <std::size_t Count>
+struct KnobSet {
+  static constexpr std::size_t kBytes = (Count + 7) / 8;
+
+  constexpr KnobSet() = default;
+  constexpr KnobSet(std::initializer_list<Knob> knobs) {
+    for (const Knob knob : knobs) add(knob);
+  }
+
+  [[nodiscard]] constexpr bool has(Knob knob) const {
+    return has_bit(bytes.at(index_of(knob) / 8), index_of(knob) % 8);
+  }
+  constexpr void add(Knob knob) { bytes.at(index_of(knob) / 8) |= bit(index_of(knob) % 8); }
+  constexpr void remove(Knob knob) { bytes.at(index_of(knob) / 8) &= ~bit(index_of(knob) % 8); }
+  constexpr bool operator==(const KnobSet&) const = default;
+
+  std::array<u8, kBytes> bytes{};  // Knob n is bit n % 8 of byte n / 8.
+};
+using Twists = KnobSet<kTwistCount>;
 
 struct Recipe {
   std::array<u8, kKindCount> weights{};
@@ -98,11 +106,11 @@ struct Recipe {
   [[nodiscard]] Odds operator[](Knob knob) const { return knobs[index_of(knob)]; }
   [[nodiscard]] Odds& operator[](Knob knob) { return knobs[index_of(knob)]; }
 
-  // Equal weights, and each knob at its uniform value.
+  // A recipe with equal weights, and with each knob at its uniform value.
   static Recipe uniform();
-  // Random settings that leave out many features, so that the rest meet more often.
+  // A recipe with random settings that leave out many features, so that the rest meet more often.
   static Recipe swarm(Rng& rng);
-  // This one, with each field taken from `other` at these odds.
+  // A copy of this recipe, with each field taken from `other` at these odds.
   [[nodiscard]] Recipe mixed(const Recipe& other, Odds odds, Rng& rng) const;
 };
 

@@ -8,14 +8,14 @@
 
 namespace rvscout {
 
-// An item found no register that its op can name. The item is dropped.
+// This stands for a register when an item finds none that its op can name. The item is dropped.
 constexpr u8 kNoRegister = 0xff;
 
 class Registers {
  public:
   explicit Registers(Emitter& emitter) : emitter_(emitter) {}
 
-  // `signature` collects every result of a self-checking program; 0 for none.
+  // `signature` collects every result of a self-checking program. It is 0 for other programs.
   void begin(u32 usable, u8 signature);
 
   // What an item has chosen stays as it is until the item ends.
@@ -31,16 +31,16 @@ class Registers {
   [[nodiscard]] u32 spare() const { return writable() & ~held_; }
   [[nodiscard]] u64 value(u8 reg) const { return emitter_.hart.reg(reg); }
 
-  // A spare register among `allowed`, held and ready to be overwritten; or kNoRegister.
+  // Holds a spare register among `allowed`, ready to be overwritten. May give kNoRegister.
   u8 take(u32 allowed, Rng& rng);
-  // Likewise, loaded with a value.
+  // Takes a spare register among `allowed` and loads it with a value. May give kNoRegister.
   u8 load(u32 allowed, u64 value, Rng& rng);
 
-  // Fills in rs1 and rs2 as the item asks, where the op has them. False if it cannot.
+  // Fills in rs1 and rs2 as the item asks, where the op has them. Returns false if it cannot.
   bool choose_sources(Instruction& instruction, const Item& item, Rng& rng);
   // `other` is the register that the choice `same` means.
   u8 source(u32 allowed, OperandDraft draft, u8 other, Rng& rng);
-  // Fills in rd. It may emit an instruction. False if it cannot.
+  // Fills in rd. It may emit an instruction. Returns false if it cannot.
   bool choose_destination(Instruction& instruction, OperandDraft draft, Rng& rng);
 
   // Notes that `reg` holds a result that a self-checking program must not lose.

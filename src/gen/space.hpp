@@ -16,13 +16,13 @@ class Space {
   static constexpr u64 kSmallest = 16;
 
   struct Request {
-    u64 hint = 0;  // the preferred address. Failing that, the next piece above it, then below.
+    u64 hint = 0;  // The preferred address. If it is taken, the pieces above it are tried, and then those below.
     u64 size = kSmallest;
     u8 access = kFetch;
     u64 alignment = 4;
     u64 lowest = 0;  // bounds on the address
     u64 highest = ~u64{0};
-    u64 up_to = 0;  // take this many bytes if they are there
+    u64 up_to = 0;  // This many bytes are taken if they are free.
   };
 
   void reset(const std::vector<Region>& regions);
@@ -36,7 +36,7 @@ class Space {
   void release(Region region);
 
  private:
-  using Pieces = std::pmr::map<u64, Region>;  // by end, which taking from the front leaves alone
+  using Pieces = std::pmr::map<u64, Region>;  // The key is a piece's end, which taking from its front leaves alone.
 
   std::optional<Region> take_from(Pieces::iterator piece, u64 from, const Request& request);
 

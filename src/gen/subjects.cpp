@@ -61,13 +61,13 @@ u32 Subjects::draw_csr(Rng& rng) const {
 
 u32 Subjects::draw_pmp_entry(Rng& rng) const {
   using namespace pmpcfg;
-  const u64 entry = rng.below(profile_.pmp_entries);
+  const auto entry = static_cast<u32>(rng.below(profile_.pmp_entries));
   const u8 matching = rng.one_of({kTor, kNa4, kNapot});
   const u8 lock = rng.one_in(4) ? kLock : 0;
-  return entry << 8 | defined_pmp_configs(profile_, matching | lock | rng.below(8));
+  return PmpSubject{entry, static_cast<u8>(defined_pmp_configs(profile_, matching | lock | rng.below(8)))}.packed();
 }
 
-// Its number is one bit away from that of a CSR that exists.
+// Draws an access to a CSR that is absent, and whose number is one bit away from that of a CSR that exists.
 u32 Subjects::draw_absent_csr_access(Rng& rng) const {
   const u16 neighbour = rng.pick(profile_.csrs()).number;
   const u16 number = neighbour ^ 1U << rng.below(12);

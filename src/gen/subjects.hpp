@@ -9,15 +9,24 @@
 
 namespace rvscout {
 
+// The subject of a `pmp` item: which entry it programs, and with which configuration byte.
+struct PmpSubject {
+  u32 entry = 0;
+  u8 config = 0;
+
+  [[nodiscard]] u32 packed() const { return entry << 8 | config; }
+  static PmpSubject unpack(u32 subject) { return {subject >> 8, static_cast<u8>(subject)}; }
+};
+
 class Subjects {
  public:
-  // The target offers no subject, and so the item is dropped.
+  // The subject of an item for which the target offers none. Such an item is dropped.
   static constexpr u32 kNone = ~0U;
 
   // The profile must outlive this.
   Subjects(const Profile& profile, const Constraints& constraints);
 
-  // As Item::subject describes it. `compressed` lets an illegal instruction have 16 bits.
+  // Draws a value for Item::subject. `compressed` lets an illegal instruction have 16 bits.
   [[nodiscard]] u32 draw(Kind kind, bool compressed, Rng& rng) const {
     if (kind == kind_of(Class::csr)) return draw_csr(rng);
     if (kind == Kind::illegal) return draw_illegal(compressed, rng);
@@ -34,10 +43,10 @@ class Subjects {
   u32 draw_pmp_entry(Rng& rng) const;
 
   const Profile& profile_;
-  u32 registers_;  // that an instruction may name
+  u32 registers_;  // The registers that an instruction may name.
   std::vector<const Op*> csr_ops_;
-  std::vector<u16> all_csrs_;   // that may be generated
-  std::vector<u16> live_csrs_;  // those that are not hard-wired counters or entries
+  std::vector<u16> all_csrs_;   // The CSRs that may be generated.
+  std::vector<u16> live_csrs_;  // The CSRs that are not hard-wired counters or entries.
 };
 
 // The op's fixed bits, with the rest random.

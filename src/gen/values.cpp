@@ -7,7 +7,8 @@ u64 corner_value(unsigned which, unsigned width, Rng& rng) {
   const u64 draw = rng.next();
   const u64 sign = bit(width - 1);
   const u64 one = bit((draw >> 8 & 0xffff) * width >> 16);
-  const u64 inner_sign = bit((8U << (draw >> 24 & 0xff) % 3) - 1);  // of a byte, half or word
+  const unsigned inner_width = 8U << (draw >> 24 & 0xff) % 3;  // The width is that of a byte, a half or a word.
+  const u64 inner_sign = bit(inner_width - 1);
   const u64 stripes = (draw & 0x100) != 0 ? 0x5555555555555555 : 0xaaaaaaaaaaaaaaaa;
   const std::array<u64, kCorners> corners{
       0,           1,        ~u64{0}, sign, sign - 1, 0,    ~u64{0},

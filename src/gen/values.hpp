@@ -7,7 +7,7 @@
 
 namespace rvscout {
 
-// Zero-extended from `width` bits.
+// Draws a value of `width` bits, and extends it with zeros.
 u64 draw_value(OperandDraft draft, unsigned width, Rng& rng);
 
 // A value that the op's immediate can hold and that makes neither a hint nor a reserved encoding.

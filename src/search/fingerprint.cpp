@@ -6,7 +6,7 @@
 namespace rvscout {
 
 std::vector<std::vector<bool>> huffman_codes(std::span<const double> weights) {
-  // Subtrees by weight, each as the symbols under it. Equal weights keep their order.
+  // The forest maps the weight of each subtree to the symbols under it. Equal weights keep their order.
   std::multimap<double, std::vector<std::size_t>> forest;
   for (std::size_t symbol = 0; symbol < weights.size(); ++symbol) {
     if (weights[symbol] > 0) forest.insert({weights[symbol], {symbol}});
@@ -40,6 +40,14 @@ Fingerprinter::Fingerprinter(const InstructionSet& set, const Drafter& drafter) 
       weights[symbol(kind, op)] = 1 / static_cast<double>(drafter.ops(kind).size());
   }
   codes_ = huffman_codes(weights);
+  for (std::size_t each = 0; each < codes_.size(); ++each) {
+    if (codes_[each].empty()) continue;
+    std::string entry(each < kKindCount ? kind_name(each) : std::string_view(set.ops()[each - kKindCount].name));
+    entry += ' ';
+    for (const bool one : codes_[each]) entry += one ? '1' : '0';
+    code_book_.push_back(std::move(entry));
+  }
+  std::ranges::sort(code_book_);
 }
 
 void Fingerprinter::write(const Packet& packet, std::span<float, kLength> fingerprint) const {
@@ -53,7 +61,7 @@ void Fingerprinter::write(const Packet& packet, std::span<float, kLength> finger
 }
 
 void Fingerprinter::write_input(const Packet& packet, const Summary& summary, nn::View row) const {
-  constexpr float kScale = 0.125F;  // its bits outnumber the rest, and say less
+  constexpr float kScale = 0.125F;  // The fingerprint's bits outnumber the other inputs, and say less.
   write(packet, std::span<float, kLength>(row.data(), kLength));
   row.leftCols(kLength) *= kScale;
   row.rightCols(summary::kSize) = kSummaryScale * summary;

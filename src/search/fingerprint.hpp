@@ -21,8 +21,12 @@ class Fingerprinter {
 
   // Bits are +1 and -1. Zeros pad a short fingerprint, and a long one is cut.
   void write(const Packet& packet, std::span<float, kLength> fingerprint) const;
-  // The fingerprint and then the summary, scaled for a network.
+  // Writes the fingerprint and then the summary, scaled for a network.
   void write_input(const Packet& packet, const Summary& summary, nn::View row) const;
+
+  // Each op or scenario with its code, as in "add 0110", in alphabetical order. Two fingerprinters'
+  // bits mean the same if these lists are equal.
+  [[nodiscard]] const Names& code_book() const { return code_book_; }
 
  private:
   [[nodiscard]] std::size_t symbol(std::size_t kind, u16 op) const {
@@ -30,6 +34,7 @@ class Fingerprinter {
   }
 
   std::vector<std::vector<bool>> codes_;
+  Names code_book_;
 };
 
 }  // namespace rvscout

@@ -9,7 +9,7 @@
 
 namespace rvscout {
 
-// Made before the strategy learned from the sample.
+// What a strategy expected of a sample before it learned from that sample.
 struct Prediction {
   std::string_view of;  // a phrase for a reader, as in "cycles of a sample"
   float predicted = 0;
@@ -27,19 +27,19 @@ struct Accuracy {
 
   [[nodiscard]] double mean_predicted() const { return predicted / count; }
   [[nodiscard]] double mean_actual() const { return actual / count; }
-  // Pearson's. There is none where either side did not vary.
+  // Pearson's correlation coefficient. There is none where either side did not vary.
   [[nodiscard]] std::optional<double> correlation() const;
   Accuracy& operator+=(const Accuracy& other);
 };
 
 // Consecutive programs of a search.
 struct Insight {
-  u64 programs = 0;  // the run's totals at their end
+  u64 programs = 0;  // The run's totals at the end of these programs.
   u64 cycles = 0;
-  std::array<u64, kKindCount> items{};       // that they held, by kind: see `kind_name`
+  std::array<u64, kKindCount> items{};       // The items that the programs held, by kind.
   std::map<std::string, Accuracy> accuracy;  // by `Prediction::of`; empty if nothing was predicted
 
-  // Of all their items, from 0 to 1.
+  // A kind's share of all the items, from 0 to 1.
   [[nodiscard]] double share(std::size_t kind) const;
   void serialize(auto& archive) { archive(programs, cycles, items, accuracy); }
 };
@@ -48,9 +48,9 @@ class Insights {
  public:
   static constexpr std::size_t kMostSpans = 64;
 
-  // A program has run, which brought the run to these totals.
+  // Notes a program that has run, and that brought the run to these totals.
   void add(const Draft& draft, std::span<const Prediction> predictions, u64 programs, u64 cycles);
-  // All but the last have the same number of programs.
+  // All spans but the last have the same number of programs.
   [[nodiscard]] const std::vector<Insight>& spans() const { return spans_; }
 
   void serialize(auto& archive) { archive(spans_, width_, added_); }

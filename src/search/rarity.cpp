@@ -5,7 +5,7 @@
 namespace rvscout {
 namespace {
 
-// By the samples that have hit a point: 216 / n^3, so that the sums are exact.
+// A point that n samples have hit counts 216 / n^3. These are whole numbers, so sums of them are exact.
 constexpr std::array<i32, 5> kShare{0, 216, 27, 8, 0};
 
 float mass_of(i32 sum) { return std::sqrt(static_cast<float>(sum) / kShare[1]); }

@@ -28,18 +28,19 @@ class Rarity {
 
   // Returns the sample's number. Numbers count up from 0.
   u64 add(const PacketOutcome& added);
-  // All of a program's samples. Returns its packets, as far as they ran.
+  // Adds all of a program's samples. Returns its packets, as far as they ran.
   std::vector<Trial> add(const Draft& draft, const Outcome& outcome);
   // The earlier samples that the last `add` made worth less. Some may be named twice.
   [[nodiscard]] const std::vector<u64>& devalued() const { return devalued_; }
 
-  // Points count 1 / hits^3. The sum's square root is taken, as points come in bunches.
+  // Each of a sample's points counts 1 / hits^3. The mass is the square root of their sum, because
+  // points come in bunches.
   [[nodiscard]] Mass mass(u64 sample) const;
   // These make the masses of all samples add up to about 1.
   [[nodiscard]] Mass weights() const;
-  // About 1 for the average sample.
+  // A sample's worth, which is about 1 for the average sample.
   [[nodiscard]] float worth(u64 sample) const;
-  // Likewise, for each cycle.
+  // A trial's worth for each of its cycles, which is about 1 for the average trial.
   [[nodiscard]] float rate(const Trial& trial) const;
   [[nodiscard]] u64 samples() const { return samples_; }
 
@@ -54,7 +55,7 @@ class Rarity {
   static constexpr unsigned kRare = 3;  // a point that more samples have hit counts for nothing
   using Sums = std::array<i32, kChannels>;
   struct Holders {
-    std::array<u32, kRare> samples{};  // the low bits of their numbers
+    std::array<u32, kRare> samples{};  // The low bits of the samples' numbers.
     u8 count = 0;
   };
 
@@ -63,7 +64,7 @@ class Rarity {
   HitSet common_;
   HitSet functional_;
   std::vector<Holders> holders_;
-  tsl::robin_map<u32, Sums> sums_;  // of the samples that hold any
+  tsl::robin_map<u32, Sums> sums_;  // Only samples that hold rare points have an entry.
   std::array<double, kChannels> total_{};
   std::vector<u64> devalued_;
   u64 samples_ = 0;

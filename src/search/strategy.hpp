@@ -31,7 +31,7 @@ class Strategy {
   [[nodiscard]] virtual SavedModel save() const { return {}; }
   virtual void load(const SavedModel& /*model*/) {}
 
-  // All that its later choices depend on. A new strategy of the same name, seed and surroundings
+  // Returns all that its later choices depend on. A new strategy of the same name, seed and surroundings
   // that is given this goes on exactly as this one would.
   [[nodiscard]] std::string state();
   void restore(std::string state);
@@ -48,7 +48,7 @@ class Strategy {
   std::vector<Prediction> predictions_;
 };
 
-// What a strategy may look at. All must outlive it.
+// What a strategy may look at. Everything named here must outlive the strategy.
 struct Surroundings {
   const Profile& profile;
   const Drafter& drafter;
@@ -66,7 +66,7 @@ void for_each_sample(const Draft& draft, const Outcome& outcome, Visit&& visit) 
   }
 }
 
-// The default comes first.
+// The default strategy comes first in the list.
 std::vector<std::string> strategy_names();
 // Throws InputError for an unknown name.
 std::unique_ptr<Strategy> make_strategy(std::string_view name, const Surroundings& surroundings, u64 seed);

@@ -6,11 +6,27 @@ namespace rvscout {
 
 using namespace summary;
 
+Names summary::names() {
+  Names names(kSize);
+  for (std::size_t place = 0; place < kSize; ++place) names[place] = "spare " + std::to_string(place);
+  for (std::size_t kind = 0; kind < kKindCount; ++kind) names[kKinds + kind] = "kind " + std::string(kind_name(kind));
+  for (std::size_t knob = 0; knob < kTwistCount; ++knob)
+    names[kTwists + knob] = "twist " + std::string(kKnobs.at(knob).name);
+  constexpr auto kFromChoices =
+      std::to_array<std::string_view>({"any sources", "recent sources", "same sources", "zero sources", "fresh sources",
+                                       "corner sources", "adjacent sources", "fetch wait", "data wait", "far program",
+                                       "nested program", "nmi program", "reset program", "first packet", "one"});
+  static_assert(kChoices + kFromChoices.size() == kOne + 1);
+  std::ranges::copy(kFromChoices, names.begin() + kChoices);
+  return names;
+}
+
 Summary summarise(const Setting& setting, const Packet& packet, bool first) {
   std::array<u8, kSize> counts{};
   for (const Item& item : packet.items) {
     ++counts[kKinds + index_of(item.kind)];
-    for (std::size_t knob = 0; knob < kTwistCount; ++knob) counts[kTwists + knob] += item.twists >> knob & 1;
+    for (std::size_t knob = 0; knob < kTwistCount; ++knob)
+      counts[kTwists + knob] += item.has(static_cast<Knob>(knob)) ? 1 : 0;
     for (const OperandDraft& source : {item.a, item.b}) {
       ++counts[kChoices + index_of(source.choice)];
       counts[summary::kCorners] += source.value == ValueKind::corner ? 1 : 0;
@@ -26,7 +42,7 @@ Summary summarise(const Setting& setting, const Packet& packet, bool first) {
   return result;
 }
 
-// The last part is by an illegal instruction's major opcode.
+// The last 32 places count illegal instructions by their major opcodes.
 nn::Index Detailer::size() const { return kSize + std::ssize(profile_.set().ops()) + std::ssize(profile_.csrs()) + 32; }
 
 void Detailer::write(const Setting& setting, const Packet& packet, bool first, nn::View row) const {

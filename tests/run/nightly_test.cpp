@@ -25,7 +25,11 @@ TEST(From, CarriesTheModelOver) {
   ASSERT_EQ(Ran(scratch, {"run", "--from", "first", "--programs", "1", "--seed", "9"}, "second").status, 0);
   const SavedModel first = read_store(scratch / "first").model;
   const SavedModel second = read_store(scratch / "second").model;
-  for (const char* part : {"network", "costs", "trait keys"}) EXPECT_EQ(second.at(part), first.at(part)) << part;
+  EXPECT_EQ(second.lists, first.lists);
+  EXPECT_THAT(first.list("ops"), testing::Contains("addi"));
+  for (const char* part : {"network", "costs", "trait families", "trait sorts", "trait members", "trait details"}) {
+    EXPECT_EQ(second.parts.at(part), first.parts.at(part)) << part;
+  }
 }
 
 TEST(From, LeavesOutProgramsThatTheTargetNoLongerAllows) {

@@ -26,7 +26,7 @@ nlohmann::json results(const Scratch& scratch, const std::string& run) {
   all.erase("resumed_at_cycle");
   for (auto& finding : all["findings"]) finding.erase("shrink_seconds");
   all["curve"] = std::regex_replace(scratch.read(run + "/curve.csv"), std::regex(R"(,\d+\.\d+,)"), ",");
-  all["model"] = digest(nlohmann::json(read_store(scratch / run).model).dump());
+  all["model"] = digest(nlohmann::json(read_store(scratch / run).model.parts).dump());
   for (const auto& entry : fs::recursive_directory_iterator(scratch / run)) {
     const fs::path& path = entry.path();
     if (path.extension() == ".elf" || path.extension() == ".dat" || path.extension() == kPartialSuffix)

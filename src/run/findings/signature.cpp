@@ -87,7 +87,7 @@ void Signature::steer(Draft& draft) const {
 
 Draft lone_draft(const Profile& profile, const Setting& setting, const PinnedInstruction& pin) {
   const Instruction instruction = profile.set().decode(pin.bits);
-  const Item item{.twists = static_cast<u16>(instruction.imm < 0 ? bit(index_of(Knob::backward)) : 0),
+  const Item item{.twists = instruction.imm < 0 ? Twists{Knob::backward} : Twists{},
                   .op = instruction.op->id,
                   .pin = 1,
                   .kind = kind_of(instruction.op->cls)};

@@ -41,7 +41,7 @@ void Searcher::start_from(const Stored& earlier) {
   steering_ = Rng::stream(seed_, 1);
   for (Job& job : earlier.jobs(loop_.loader())) loop_.pending_.push_back(std::move(job));
   results_.unsuited_programs = earlier.programs.size() - loop_.pending_.size();
-  if (earlier.strategy == search_.strategy) inherited_ = earlier.model;
+  if (earlier.strategy == search_.strategy) inherited_ = earlier.model_for(results_.target.profile);
 }
 
 void Searcher::make_strategy() {

@@ -26,7 +26,7 @@ void Checkpointer::save(bool is_last) {
   if (is_last || totals.programs >= model_due_at_) {
     model_due_at_ = totals.programs + totals.programs / 8;
   } else {
-    snapshot.stored.model.clear();
+    snapshot.stored.model = {};
   }
   snapshot.checkpoint.options = options_;
   write_store(results.folder().path(), snapshot);

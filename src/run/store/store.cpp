@@ -2,6 +2,7 @@
 
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <SQLiteCpp/VariadicBind.h>
+#include <fmt/format.h>
 
 #include <set>
 
@@ -11,13 +12,15 @@
 namespace rvscout {
 namespace {
 
-constexpr int kFormat = 2;
+constexpr int kFormat = 3;
+constexpr int kFormatWithoutNames = 2;     // It lacks the table `lists`, and its model is numbered in a fixed way.
 constexpr int kBusyMilliseconds = 60'000;  // a run and a reader of its folder wait for each other
 
 constexpr const char* kTables = R"(
   CREATE TABLE run (target TEXT, source_dir TEXT, strategy TEXT, generator TEXT, features TEXT, cycles INTEGER,
                     covered INTEGER, simulator TEXT, build TEXT, target_digest TEXT, rtl TEXT, options BLOB);
   CREATE TABLE model (name TEXT PRIMARY KEY, numbers BLOB);
+  CREATE TABLE lists (name TEXT PRIMARY KEY, names TEXT);
   CREATE TABLE kept (id INTEGER PRIMARY KEY, elf BLOB, draft BLOB);
   CREATE TABLE ranks (rank INTEGER PRIMARY KEY, id INTEGER);
   CREATE VIEW programs AS SELECT rank, elf, draft FROM ranks JOIN kept USING (id);
@@ -46,11 +49,17 @@ void write_run(SQLite::Database& file, const Stored& stored, const Checkpoint& c
 
 void write_model(SQLite::Database& file, const SavedModel& model) {
   Row row(file, "REPLACE INTO model VALUES (?, ?)");
-  for (const auto& [name, numbers] : model) {
+  for (const auto& [name, numbers] : model.parts) {
     row.reset();
     row.bind(1, name);
     bind_blob(row, 2, {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
     row.exec();
+  }
+  Row list(file, "REPLACE INTO lists VALUES (?, ?)");
+  for (const auto& [name, names] : model.lists) {
+    list.reset();
+    SQLite::bind(list, name, fmt::format("{}", fmt::join(names, "\n")));
+    list.exec();
   }
 }
 
@@ -97,6 +106,8 @@ void write_pieces(SQLite::Database& file, const Snapshot& snapshot) {
   }
 }
 
+int format_of(SQLite::Database& file) { return file.execAndGet("PRAGMA user_version"); }
+
 // Passes `read` the file. It sees one checkpoint, though the run may still be going.
 void read_from(const fs::path& run, const std::function<void(SQLite::Database&)>& read) {
   const fs::path path = run / kStoreFile;
@@ -105,10 +116,10 @@ void read_from(const fs::path& run, const std::function<void(SQLite::Database&)>
     // Undoing a checkpoint that was cut short takes writing. A protected file is opened for reading.
     SQLite::Database file(fs::absolute(path).string(), SQLite::OPEN_READWRITE, kBusyMilliseconds);
     const SQLite::Transaction transaction(file);
-    const int format = file.execAndGet("PRAGMA user_version");
-    if (format != kFormat) {
-      throw InputError("{}: it has format {}, but this version of rvscout reads format {}", path.string(), format,
-                       kFormat);
+    const int format = format_of(file);
+    if (format != kFormat && format != kFormatWithoutNames) {
+      throw InputError("{}: it has format {}, but this version of rvscout reads formats {} and {}", path.string(),
+                       format, kFormatWithoutNames, kFormat);
     }
     read(file);
   } catch (const SQLite::Exception& error) {
@@ -164,7 +175,7 @@ void remove_store(const fs::path& run) {
 
 Stored read_store(const fs::path& run) {
   Stored stored;
-  read_from(run, [&](const SQLite::Database& file) {
+  read_from(run, [&](SQLite::Database& file) {
     for_each_row(file, "SELECT * FROM run", [&](Row& row) {
       stored.target = {row.getColumn("target").getString(), row.getColumn("source_dir").getString(),
                        row.getColumn("simulator").getString()};
@@ -176,10 +187,18 @@ Stored read_store(const fs::path& run) {
     });
     for_each_row(file, "SELECT name, numbers FROM model", [&](Row& row) {
       const std::string bytes = row.getColumn(1).getString();
-      std::vector<double>& numbers = stored.model[row.getColumn(0).getString()];
+      std::vector<double>& numbers = stored.model.parts[row.getColumn(0).getString()];
       numbers.resize(bytes.size() / sizeof(double));
       std::copy_n(bytes.data(), numbers.size() * sizeof(double), reinterpret_cast<char*>(numbers.data()));
     });
+    stored.model_lacks_names = format_of(file) == kFormatWithoutNames;
+    if (!stored.model_lacks_names) {
+      for_each_row(file, "SELECT name, names FROM lists", [&](Row& row) {
+        const std::string lines = row.getColumn(1).getString();
+        Names& names = stored.model.lists[row.getColumn(0).getString()];
+        for (const std::string_view name : split(lines, "\n")) names.emplace_back(name);
+      });
+    }
     for_each_row(file, "SELECT elf, draft FROM programs ORDER BY rank", [&](Row& row) {
       stored.programs.push_back({row.getColumn(0).getString(), row.getColumn(1).getString()});
     });

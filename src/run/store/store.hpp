@@ -27,11 +27,15 @@ struct Stored {
   std::string generator;  // identifies the generator that made the drafts, and its target
   std::string features;   // the scenarios and knobs that the target allowed
   std::vector<StoredProgram> programs;
+  bool model_lacks_names = false;  // The store has format 2.
 
+  // The model with its lists of names, whichever format the store has. `profile` is that of the
+  // target that will use it.
+  [[nodiscard]] SavedModel model_for(const Profile& profile) const;
   // Sets `generator` and `features`.
   void identify(JobLoader& loader);
-  // Those that are still legal on the loader's target: as drafts if it would make the same
-  // programs of them, and else as they are.
+  // The programs that are still legal on the loader's target. Each comes as its draft if the loader
+  // would make the same program of that, and otherwise as its bytes.
   [[nodiscard]] std::vector<Job> jobs(JobLoader& loader) const;
 };
 
@@ -43,7 +47,7 @@ struct Checkpoint {
   std::map<std::string, std::string> pieces;
 };
 
-// Both, on their way to the file. A program's number and a piece's name always stand for the same
+// A Stored and a Checkpoint on their way to the file. A program's number and a piece's name always stand for the same
 // bytes, so those that the file holds already are neither made nor written again.
 struct Snapshot {
   Stored stored;          // without its programs; an empty model leaves the file's as it is

@@ -1,9 +1,12 @@
-// The programs that a run keeps, and what becomes of them on another target.
+// The programs and the model that a run keeps, and what becomes of them on another target.
 #include <fmt/core.h>
 
 #include "arch/program/elf.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
+#include "design/target/target.hpp"
 #include "jobs/message.hpp"
+#include "run/store/released_model.hpp"
 #include "run/store/store.hpp"
 
 namespace rvscout {
@@ -28,7 +31,18 @@ std::string features_of(const Drafter& drafter) {
   return names;
 }
 
+// The target's file may be gone, or may no longer be valid.
+std::optional<Target> try_to_load(const TargetName& name) try { return load_target(name); } catch (const InputError&) {
+  return std::nullopt;
+}
+
 }  // namespace
+
+SavedModel Stored::model_for(const Profile& profile) const {
+  if (!model_lacks_names) return model;
+  const std::optional<Target> own = try_to_load(target);
+  return name_released_model(model, std::array{own ? &own->profile : &profile, &profile});
+}
 
 StoredProgram StoredProgram::of(const Job& job, JobLoader& loader, const Isa& isa) {
   const Draft* draft = std::get_if<Draft>(&job);

@@ -27,11 +27,11 @@ class BestOfSeveral : public Strategy {
 
   virtual void describe(const Setting& setting, const Packet& packet, bool first, nn::View row) const = 0;
   virtual nn::Index choose(const nn::Matrix& rows, bool first) = 0;
-  // There is a new lesson. The model says what it expects of it, and then learns it.
+  // For each new lesson, `predict` records what the model expects of it, and then `learn` trains on it.
   virtual void predict(const Lesson& lesson) = 0;
   virtual void learn() = 0;
   void transfer(StateArchive& archive) override;
-  // For `predict`, with a number for each of the lesson's packets.
+  // `predict` calls this with the rate that it expects of each of the lesson's packets.
   void record_rates(const Lesson& lesson, const nn::Vector& rates);
 
   Rng rng_;

@@ -43,7 +43,7 @@ class Genetic final : public Strategy {
 
   void transfer(StateArchive& archive) override { archive(rng_, rarity_, population_, in_flight_); }
 
-  // The better of two.
+  // Picks the fitter of two random members.
   const Recipe& parent() {
     return population_[std::min(rng_.below(population_.size()), rng_.below(population_.size()))].recipe;
   }
@@ -58,7 +58,7 @@ class Genetic final : public Strategy {
   const Drafter& drafter_;
   Rng rng_;
   Rarity rarity_;
-  std::vector<Member> population_;  // the fittest first
+  std::vector<Member> population_;  // The fittest member comes first.
   std::deque<std::vector<Recipe>> in_flight_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr nn::Index kDrafts = 24;
 constexpr u64 kExploreOneIn = 10;
-constexpr float kTargetScale = 0.3F;  // which keeps most errors within Huber's delta
+constexpr float kTargetScale = 0.3F;  // This keeps most errors within Huber's delta.
 
 using nn::Index;
 

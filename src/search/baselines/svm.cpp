@@ -67,7 +67,7 @@ class Svm final : public BestOfSeveral {
     const problem samples{static_cast<int>(rows.size()), static_cast<int>(weights_.size()), labels.data(), rows.data(),
                           -1};
     parameter settings{};
-    settings.solver_type = L2R_L2LOSS_SVC;  // which draws no random numbers
+    settings.solver_type = L2R_L2LOSS_SVC;  // This solver draws no random numbers.
     settings.eps = 0.05;
     settings.C = 0.01;
     model* trained = train(&samples, &settings);

@@ -9,7 +9,7 @@ namespace rvscout::nn::cells {
 // z, r = sigmoid(x W + h U + b);  c = tanh(x W + (r * h) U + b);  h' = (1 - z) * h + z * c
 void gru_reset(Index h, float* gates, const float* before, float* reset_state);
 void gru_update(Index h, float* gates, const float* before, float* after);
-// These go back through them in turn. Both add to `d_before`.
+// These compute the gradients of `gru_update` and `gru_reset`. Both add to `d_before`.
 void gru_update_back(Index h, const float* gates, const float* before, const float* d_after, float* d_gates,
                      float* d_before);
 void gru_reset_back(Index h, const float* gates, const float* before, const float* d_reset_state, float* d_gates,
@@ -17,7 +17,7 @@ void gru_reset_back(Index h, const float* gates, const float* before, const floa
 
 // i, f, o = sigmoid(x W + h U + b);  g = tanh(x W + h U + b);  c' = f * c + i * g;  h' = o * tanh(c')
 void lstm(Index h, float* gates, const float* cell_before, float* cell, float* squashed, float* after);
-// `d_cell` comes for the new cell, and leaves for the old one.
+// `d_cell` holds the gradient of the new cell on entry, and that of the old cell on return.
 void lstm_back(Index h, const float* gates, const float* cell_before, const float* squashed, const float* d_after,
                float* d_cell, float* d_gates);
 

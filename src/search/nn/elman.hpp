@@ -27,7 +27,7 @@ class Elman {
 
   Shape shape_;
   Index batch_ = 0;
-  Matrix states_;  // with the start in front
+  Matrix states_;  // The first rows hold the state before the first step.
   Matrix outputs_;
   Vector gradient_;
 };

@@ -110,7 +110,7 @@ void Network::backward_gru(const ConstView& inputs) {
       cells::gru_update_back(h, &gru_gates_(r, 0), &gru_state_(r, 0), &d_gru_state_(r + batch_, 0), &d_gru_gates_(r, 0),
                              &d_gru_state_(r, 0));
     }
-    d_carried_.setZero(batch_, h);  // of r * h
+    d_carried_.setZero(batch_, h);  // Here it holds the gradient of r * h.
     if (has_state(t)) add_product_nt(d_carried_, d.rightCols(h), part(weights, Part::gru_candidate));
     for (Index r = t * batch_; r < (t + 1) * batch_; ++r) {
       cells::gru_reset_back(h, &gru_gates_(r, 0), &gru_state_(r, 0), &d_carried_(r - t * batch_, 0),
@@ -138,7 +138,7 @@ void Network::forward_lstm() {
 void Network::backward_lstm() {
   const Index all = steps_ * batch_;
   d_lstm_gates_.resize(all, 4 * hidden_);
-  d_carried_.setZero(batch_, hidden_);  // of the cell
+  d_carried_.setZero(batch_, hidden_);  // Here it holds the gradient of the cell.
   for (Index t = steps_ - 1; t >= 0; --t) {
     for (Index r = t * batch_; r < (t + 1) * batch_; ++r) {
       cells::lstm_back(hidden_, &lstm_gates_(r, 0), &lstm_cell_(r, 0), &lstm_squashed_(r, 0),

@@ -21,7 +21,7 @@ struct Shape {
   Index outputs = 0;
 };
 
-// Uniform, within the inverse root of the number of hidden units.
+// Draws weights uniformly, within the inverse root of the number of hidden units.
 Vector initial_weights(Index size, Index hidden, Rng& rng);
 
 // The parts of a flat vector of weights or gradients, in order. Gates lie side by side.
@@ -47,7 +47,7 @@ class Network {
 
   // Every sequence starts from `start`. The result is valid until the next call.
   const Matrix& forward(const ConstView& inputs, Index batch, const State& start = {});
-  // At the end of one of the last `forward`'s sequences.
+  // Returns the state at the end of one of the last `forward`'s sequences.
   [[nodiscard]] State state_after(Index sequence) const;
   // The loss's gradient in the weights, from its gradient in the last `forward`'s result.
   const Vector& backward(const ConstView& inputs, const ConstView& d_outputs);
@@ -63,7 +63,7 @@ class Network {
     Index columns = 0;
   };
 
-  // The rows of step t. States have the start in front, so theirs are those before the step.
+  // The rows of step t. A matrix of states begins with the start, so its rows hold the state before step t.
   [[nodiscard]] auto at(Matrix& matrix, Index t) const { return matrix.middleRows(t * batch_, batch_); }
   [[nodiscard]] bool has_state(Index t) const { return t != 0 || !fresh_; }
   void start_sum(Matrix& sum, const ConstView& inputs, Part factor, Part bias);

@@ -12,7 +12,7 @@ using nn::Index;
 
 constexpr nn::Shape kShape{Fingerprinter::kLength, 128, 1};
 constexpr float kLearningRate = 1e-3F;
-constexpr float kPercentPerUnit = 10;  // of the network's output
+constexpr float kPercentPerUnit = 10;  // One unit of the network's output stands for this much coverage.
 constexpr Index kSteps = Drafter::kProgramPackets;
 constexpr Index kBatch = 8;
 constexpr int kPretrainingUpdates = 64;
@@ -20,9 +20,9 @@ constexpr std::size_t kRemembered = 1024;
 
 constexpr Index kCandidates = 8;
 constexpr u64 kExploreOneIn = 10;
-constexpr float kTrialStep = 0.7F;  // in the logarithm of a weight
+constexpr float kTrialStep = 0.7F;  // Steps are taken in the logarithm of a weight.
 constexpr float kKeptStep = 0.1F;
-constexpr float kWidestLogWeight = 1.386F;  // a factor of four either way
+constexpr float kWidestLogWeight = 1.386F;  // A weight may move by a factor of four either way.
 
 }  // namespace
 
@@ -117,7 +117,7 @@ void RlGruLstm::reward(const Change& change, float coverage) {
   }
 }
 
-// The newest program, and others from memory.
+// A batch holds the newest program, and others from memory.
 void RlGruLstm::draw_batch() {
   for (Index i = 0; i < kBatch; ++i) {
     const Sample& sample = i == 0 && pretrained_ ? samples_.back() : rng_.pick(samples_);

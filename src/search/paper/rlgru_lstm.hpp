@@ -26,11 +26,11 @@ class RlGruLstm final : public Strategy {
   [[nodiscard]] bool networks_agree() const { return learning_.weights == target_.weights; }
 
  private:
-  // For each class: -1, 0 or 1, to lower, keep or raise its weight.
+  // A change holds -1, 0 or 1 for each class, to lower, keep or raise its weight.
   using Change = std::array<float, kKindCount>;
   struct Sample {
     nn::Matrix fingerprints;  // one row a packet
-    nn::Vector coverage;      // by the end of each packet
+    nn::Vector coverage;      // The coverage at the end of each packet.
     void serialize(auto& archive) { archive(fingerprints, coverage); }
   };
 

@@ -11,7 +11,7 @@ constexpr float kLeastItem = 1.5F;
 
 }  // namespace
 
-// It starts from what a simple pipeline would take, where a trap runs a handler.
+// The weights start from what a simple pipeline would take, where a trap runs a handler.
 Costs::Costs() : weights_(Summary::Zero()), covariance_(nn::Matrix::Identity(kSize, kSize)) {
   weights_.segment(kKinds, kClassCount).setConstant(3);
   weights_.segment(kKinds + kClassCount, kKindCount - kClassCount).setConstant(20);
@@ -24,17 +24,19 @@ Costs::Costs() : weights_(Summary::Zero()), covariance_(nn::Matrix::Identity(kSi
 }
 
 void Costs::tabulate() {
-  for (std::size_t half = 0; half < twists_.size(); ++half) {
+  for (std::size_t byte = 0; byte < twists_.size(); ++byte) {
     for (unsigned bits = 1; bits < 256; ++bits) {
-      twists_[half][bits] = twists_[half][bits & (bits - 1)] + weights_[kTwists + 8 * half + std::countr_zero(bits)];
+      const unsigned without_lowest = bits & (bits - 1);
+      twists_[byte][bits] = twists_[byte][without_lowest] + weights_[kTwists + 8 * byte + std::countr_zero(bits)];
     }
   }
 }
 
 float Costs::of(const Item& item) const {
-  return std::max(kLeastItem, weights_[kKinds + index_of(item.kind)] + twists_[0][item.twists & 0xff] +
-                                  twists_[1][item.twists >> 8] + weights_[kChoices + index_of(item.a.choice)] +
-                                  weights_[kChoices + index_of(item.b.choice)]);
+  float cycles = weights_[kKinds + index_of(item.kind)];
+  for (std::size_t byte = 0; byte < twists_.size(); ++byte) cycles += twists_[byte][item.twists.bytes[byte]];
+  return std::max(kLeastItem,
+                  cycles + weights_[kChoices + index_of(item.a.choice)] + weights_[kChoices + index_of(item.b.choice)]);
 }
 
 // Wait states stretch whatever the items take.
@@ -61,12 +63,25 @@ void Costs::observe(std::span<const Summary> packets, u64 cycles) {
   const float total = noise + spread.dot(x);
   weights_ += spread * (error / total);
   covariance_.noalias() -= spread.transpose() * (spread / total);
-  covariance_.diagonal().array() += 1e-5F;  // so that rounding cannot make it negative
+  covariance_.diagonal().array() += 1e-5F;  // This keeps rounding from making the covariance negative.
   tabulate();
 }
 
+void Costs::save(SavedModel& model) const {
+  model.lists["summary"] = summary::names();
+  model.parts["costs"].assign(weights_.begin(), weights_.end());
+}
+
+// A weight that the model gives is ten times as certain as the first guess, which the others keep.
 void Costs::load(const SavedModel& model) {
-  if (load_part(model, "costs", weights_)) covariance_ /= 10;
+  const Renumbering places(model.list("summary"), summary::names());
+  const auto costs = model.part("costs", places.size());
+  for (std::size_t saved = 0; saved < costs.size(); ++saved) {
+    const auto place = places(static_cast<double>(saved));
+    if (!place) continue;
+    weights_[static_cast<nn::Index>(*place)] = static_cast<float>(costs[saved]);
+    covariance_.diagonal()[static_cast<nn::Index>(*place)] /= 10;
+  }
   tabulate();
 }
 

@@ -10,14 +10,14 @@ class Costs {
  public:
   Costs();
 
-  // With no wait states.
+  // The cycles that an item takes when there are no wait states.
   [[nodiscard]] float of(const Item& item) const;
   [[nodiscard]] float of(const Summary& summary) const;
 
-  // Packets that took this long together.
+  // Learns from packets that together took this many cycles.
   void observe(std::span<const Summary> packets, u64 cycles);
 
-  void save(SavedModel& model) const { save_part(model, "costs", weights_); }
+  void save(SavedModel& model) const;
   void load(const SavedModel& model);
   void serialize(auto& archive) { archive(weights_, covariance_, twists_); }
 
@@ -27,7 +27,8 @@ class Costs {
 
   Summary weights_;
   nn::Matrix covariance_;
-  std::array<std::array<float, 256>, 2> twists_{};  // by each byte of them
+  // For each byte of an item's twists and each of its values, the sum of those twists' weights.
+  std::array<std::array<float, 256>, Twists::kBytes> twists_{};
 };
 
 }  // namespace rvscout

@@ -14,7 +14,7 @@ constexpr float kLearningRate = 3e-3F;
 constexpr float kDiscount = 0.7F;
 constexpr u64 kUpdatesPerCopy = 10;
 constexpr std::size_t kEpisodes = 256;
-constexpr u32 kCommon = 24;  // packets, after which a point is no longer followed
+constexpr u32 kCommon = 24;  // A point that this many packets have hit is no longer followed.
 
 }  // namespace
 
@@ -102,7 +102,7 @@ void Forecaster::observe(std::span<const Packet> packets, std::span<const Summar
   }
 }
 
-// `wanted` comes as what the network gives, which it keeps for the steps that the episode lacks.
+// On entry `wanted` holds the network's own outputs. They stay for the steps that the episode lacks.
 // The value is a mean of the worth to come, less that of the average sample.
 void Forecaster::fill_targets(const Episode& episode, Index sequence, const nn::Matrix& later,
                               nn::Matrix& wanted) const {
@@ -143,11 +143,34 @@ void Forecaster::train(Rng& rng) {
   if (++updates_ % kUpdatesPerCopy == 0) target_.weights = learning_.weights;
 }
 
-void Forecaster::save(SavedModel& model) const { save_part(model, "network", learning_.weights); }
+void Forecaster::save(SavedModel& model) const {
+  model.lists["summary"] = summary::names();
+  model.lists["code book"] = fingerprinter_.code_book();
+  model.parts["network"].assign(learning_.weights.begin(), learning_.weights.end());
+}
 
-// The outputs for points are cleared as each gets a point to follow.
-void Forecaster::load(const SavedModel& model) {
-  load_part(model, "network", learning_.weights);
+// The weights begin with a row for each bit of the fingerprint, and then a row for each place of the
+// summary. The rest belong to no kind or knob. The outputs for points need no names, because each is
+// cleared when it gets a point to follow.
+void Forecaster::load(const SavedModel& model, bool same_lists) {
+  auto rows = learning_.part(learning_.weights, nn::Part::gru_input);
+  const std::size_t width = rows.cols();
+  const std::size_t rest = learning_.weights.size() - rows.size();
+  const Renumbering places(model.list("summary"), summary::names());
+  const auto saved = model.part("network", (Fingerprinter::kLength + places.size()) * width + rest);
+  if (saved.empty()) return;
+
+  const Names& code_book = model.list("code book");
+  if (code_book.empty() ? same_lists : code_book == fingerprinter_.code_book()) {
+    std::ranges::copy(saved.first(Fingerprinter::kLength * width), rows.data());
+  }
+  for (std::size_t row = 0; row < places.size(); ++row) {
+    const auto place = places(static_cast<double>(row));
+    if (!place) continue;
+    std::ranges::copy(saved.subspan((Fingerprinter::kLength + row) * width, width),
+                      rows.data() + (Fingerprinter::kLength + *place) * width);
+  }
+  std::ranges::copy(saved.last(rest), rows.data() + rows.size());
   target_.weights = learning_.weights;
 }
 

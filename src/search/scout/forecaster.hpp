@@ -26,14 +26,14 @@ class Forecaster {
   // A packet that has run.
   struct Step {
     u64 sample = 0;
-    float share = 1;  // of the sample, which may be a whole program
+    float share = 1;  // The packet's share of the sample, which may be a whole program.
     const HitSet* hits = nullptr;
   };
 
   Forecaster(const Fingerprinter& fingerprinter, const Tally& tally, const Rarity& rarity, Parts parts, Rng& rng);
 
   void begin_program() { state_ = {}; }
-  // For each candidate for the next packet, in units of the average sample's worth.
+  // What is expected of one candidate for the next packet, in units of the average sample's worth.
   struct Forecast {
     float points = 0;
     float value = 0;
@@ -41,13 +41,15 @@ class Forecaster {
   std::vector<Forecast> forecast(std::span<const Packet> packets, std::span<const Summary> summaries);
   void choose(std::size_t candidate);
 
-  // The first packets of a program.
+  // Learns from the packets of a program, as far as they ran.
   void observe(std::span<const Packet> packets, std::span<const Summary> summaries, std::span<const Step> steps);
   void train(Rng& rng);
 
   void save(SavedModel& model) const;
-  void load(const SavedModel& model);
-  // Between programs.
+  // `same_lists` says whether the model was saved with this build's kinds and this target's ops. It decides
+  // whether fingerprints still mean the same, if the model holds no code book.
+  void load(const SavedModel& model, bool same_lists);
+  // This may be called only between programs.
   void serialize(auto& archive) {
     archive(learning_.weights, target_.weights, adam_, updates_, followed_, slot_worth_, next_slot_, met_.words,
             episodes_);
@@ -59,7 +61,7 @@ class Forecaster {
   struct Remembered {
     u64 sample = 0;
     float share = 1;
-    std::vector<u32> points;  // that were followed then, or began to be
+    std::vector<u32> points;  // The followed points that the packet hit.
     void serialize(auto& archive) { archive(sample, share, points); }
   };
   struct Episode {

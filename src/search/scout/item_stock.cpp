@@ -7,9 +7,10 @@ namespace rvscout {
 namespace {
 
 constexpr std::size_t kProvenRecipes = 32;
-constexpr float kLeaderWaits = 8;  // cycles
+constexpr float kLeaderWaits = 8;  // The cycles of waiting that a leader is taken to add.
 
-// Merits with their places, so that sorting numbers sorts by merit, the best first.
+// Packs a merit above a place in the stock, so that sorting the numbers puts the best merit first.
+// The low 32 bits give the place back.
 u64 rank(float merit, std::size_t place) { return u64{~std::bit_cast<u32>(merit)} << 32 | place; }
 
 }  // namespace
@@ -58,10 +59,11 @@ void ItemStock::restock(unsigned packets, const Setting& setting, Rng& rng) {
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = rank(entries_[i].merit, i);
   std::ranges::sort(order);
   // Items that promise the same thing would each be worth less after the first.
-  std::array<u8, 1024> repeats{};
+  constexpr unsigned kBucketBits = 10;
+  std::array<u8, bit(kBucketBits)> repeats{};
   for (u64& each : order) {
     Entry& entry = entries_[static_cast<u32>(each)];
-    u8& before = repeats[entry.best.key * 0x9e3779b1U >> 22];
+    u8& before = repeats[entry.best.digest() >> (32 - kBucketBits)];
     entry.merit /= 1 + static_cast<float>(before);
     before += before < 255 ? 1 : 0;
     each = rank(entry.merit, static_cast<u32>(each));

@@ -14,19 +14,19 @@ class ItemStock {
     std::optional<Item> leader;  // a halt or an access that goes just before it, and catches it in flight
     OwnTraits traits;
     float promise = 0;
-    float merit = 0;  // for each cycle
-    Trait best;       // which promises most
+    float merit = 0;  // The promise for each cycle.
+    Trait best;       // The trait that promises most.
     Recipe recipe;
   };
   using Choice = std::array<u8, Drafter::kPacketItems>;  // places in the stock
 
-  // All must outlive the stock.
+  // All the arguments must outlive the stock.
   ItemStock(const InstructionSet& set, const Drafter& drafter, const Yields& yields, const Costs& costs)
       : set_(set), drafter_(drafter), yields_(yields), costs_(costs) {}
 
   // Drafts at least this many packets' worth, and keeps the best of old and new.
   void restock(unsigned packets, const Setting& setting, Rng& rng);
-  // Good items in random order. Chance favours some kinds over others.
+  // Chooses good items, in random order. Chance favours some kinds over others.
   [[nodiscard]] Choice choose(Rng& rng) const;
   [[nodiscard]] const Entry& operator[](std::size_t place) const { return entries_[place]; }
   void remove(Choice choice, Rng& rng);

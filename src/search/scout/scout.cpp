@@ -65,7 +65,7 @@ Packet Scout::next_packet(const Setting& setting, bool first) {
     worth[i] *= static_cast<float>(rarity_.samples() + 1);
     summaries[i] = summarise(setting, packets[i], first);
   }
-  std::vector<float> own_worth = worth;  // without the value of what may follow
+  std::vector<float> own_worth = worth;  // This leaves out the value of what may follow.
   if (parts_.network) {
     const std::vector<Forecaster::Forecast> forecasts = forecaster_.forecast(packets, summaries);
     constexpr float kPointsWeight = 0.7F;
@@ -157,16 +157,17 @@ void Scout::transfer(StateArchive& archive) {
 
 SavedModel Scout::save() const {
   SavedModel model;
-  yields_.save(model);
+  yields_.save(model, op_names(surroundings_.profile.set()));
   costs_.save(model);
   forecaster_.save(model);
   return model;
 }
 
 void Scout::load(const SavedModel& model) {
-  yields_.load(model);
+  const Names ops = op_names(surroundings_.profile.set());
+  yields_.load(model, ops);
   costs_.load(model);
-  forecaster_.load(model);
+  forecaster_.load(model, model.list("ops") == ops && model.list("sorts") == Trait::sort_names());
 }
 
 }  // namespace rvscout

@@ -35,7 +35,7 @@ class Scout final : public Strategy {
   };
   static Effort effort_for(const Tally& tally);
 
-  // Of a packet, when it was chosen.
+  // What was expected of a packet when it was chosen.
   struct Expectation {
     float worth = 0;
     float cycles = 0;
@@ -44,7 +44,7 @@ class Scout final : public Strategy {
 
   void transfer(StateArchive& archive) override;
   Stalls draw_stalls(std::size_t candidate);
-  // Adds to the newest program's expectations.
+  // Chooses a packet, and adds to the newest program's expectations.
   Packet next_packet(const Setting& setting, bool first);
   // The result is valid until the next call.
   std::span<const Trait> traits_of(const Setting& setting, std::span<const Packet> packets);
@@ -60,10 +60,12 @@ class Scout final : public Strategy {
   ItemStock stock_;
   Forecaster forecaster_;
   std::vector<Trait> traits_;
-  std::deque<std::vector<Expectation>> expectations_;  // of the programs in flight; none for an unguided one
+  // What is expected of each program in flight. The list is empty for an unguided program.
+  std::deque<std::vector<Expectation>> expectations_;
   u64 proposed_ = 0;
   u64 observed_ = 0;
-  // For programs of a set length. The search favours what seems cheap, so they run longer than expected.
+  // The ratio of real to expected cycles, for programs of a set length. The search favours what seems
+  // cheap, so programs run longer than expected.
   float stretch_ = 1;
 };
 
