@@ -59,7 +59,7 @@ TEST_F(ReleasedModel, OpsAreNamedByTheTargetThatTheRunHad) {
   const Profile other = Profile::portable(Isa::parse("rv32i_zicsr_zbkb"));
   EXPECT_EQ(stored.model_for(other).list("ops"), ops);
 
-  stored.target.name = (scratch / "gone.toml").string();
+  stored.target.name = scratch / "gone.toml";
   EXPECT_EQ(stored.model_for(demo.profile).list("ops"), ops) << "the new target's ops agree with the model";
   EXPECT_TRUE(stored.model_for(other).list("ops").empty()) << "these do not";
 }
