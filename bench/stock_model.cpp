@@ -1,6 +1,7 @@
 #include "stock_model.hpp"
 
 #include "base/error.hpp"
+#include "design/netlist/design.hpp"
 
 namespace rvscout {
 namespace {
@@ -65,8 +66,14 @@ StockModel::StockModel(const Rtl& rtl, bool coverage, fs::path dir) : dir_(std::
   command.insert(command.end(), {"--Mdir", dir_.string(), "--exe", (dir_ / "main.cpp").string()});
   must_run(command, obtain_sources(rtl));
   std::string inputs;
-  for (const PortDeclaration& port : declared_ports(read_file(dir_ / "Vtop.h"))) {
-    if (port.input) inputs += fmt::format("INPUT({})\n", port.member);
+  const Elaboration elaboration = elaborate(rtl, obtain_sources(rtl), verilator_version());
+  if (!elaboration.design) throw ToolError("{}", elaboration.problem);
+  std::vector<Design::Net> nets = elaboration.design->top().nets;
+  std::ranges::sort(nets, {}, &Design::Net::name);
+  const std::string header = read_file(dir_ / "Vtop.h");
+  for (const Design::Net& net : nets) {
+    if (net.direction != Design::Net::Direction::input && net.direction != Design::Net::Direction::inout) continue;
+    inputs += fmt::format("INPUT({})\n", member_of(net.symbol, header));
   }
   write_file(dir_ / "inputs.inc", inputs);
   must_run({"make", "-f", "Vtop.mk", fmt::format("-j{}", processor_count()), "OPT_FAST=-O2 -march=native",

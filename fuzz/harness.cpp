@@ -6,8 +6,7 @@ const std::map<std::string, Harness>& harnesses() {
   static const std::map<std::string, Harness> all{
       {"target", feed_target},     {"assembly", feed_assembly},   {"elf", feed_elf},
       {"schedule", feed_schedule}, {"trace", feed_trace},         {"coverage", feed_coverage},
-      {"run", feed_run},           {"file_list", feed_file_list}, {"top_module", feed_top_module},
-      {"skim", feed_skim},         {"verilated", feed_verilated}};
+      {"run", feed_run},           {"file_list", feed_file_list}, {"verilated", feed_verilated}};
   return all;
 }
 

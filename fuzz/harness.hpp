@@ -42,8 +42,6 @@ void feed_trace(std::string_view input, const fs::path& dir);
 void feed_coverage(std::string_view input, const fs::path& dir);
 void feed_run(std::string_view input, const fs::path& dir);
 void feed_file_list(std::string_view input, const fs::path& dir);
-void feed_top_module(std::string_view input, const fs::path& dir);
-void feed_skim(std::string_view input, const fs::path& dir);
 void feed_verilated(std::string_view input, const fs::path& dir);
 
 }  // namespace rvscout::fuzz

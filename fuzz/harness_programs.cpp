@@ -11,35 +11,11 @@
 #include "sim/external/wiring.hpp"
 
 namespace rvscout::fuzz {
-namespace {
-
-// A core with the ports that the target names.
-TopModule core_for(const Target& target) {
-  TopModule top{target.rtl.top};
-  using enum TopModule::Port::Direction;
-  const Ports& ports = target.ports;
-  top.ports.push_back({ports.reset.port, input});
-  for (const Wire& wire : ports.clocks) top.ports.push_back({wire.port, input});
-  for (const auto& [wire, value] : ports.ties) top.ports.push_back({wire.port, input});
-  for (const auto& [line, wire] : ports.interrupts) top.ports.push_back({wire.port, input});
-  for (const BusSpec& bus : ports.buses) {
-    for (const BusSignal& signal : signals_of(bus.protocol)) {
-      const auto wire = bus.wires.find(signal.key);
-      if (wire != bus.wires.end()) top.ports.push_back({wire->second.port, signal.input ? input : output});
-    }
-  }
-  for (const char* name : {"valid", "pc_rdata", "rd_addr", "rd_wdata"}) {
-    top.ports.push_back({ports.trace.rvfi_prefix + name, output});
-  }
-  return top;
-}
-
-}  // namespace
 
 void feed_target(std::string_view input, const fs::path& dir) {
   const Target target = parse_target(input, dir / "target.toml");
   attempt([&] {
-    const TopModule top = core_for(target);
+    const TopPorts top(target, input);
     CoreInstance core(target, top);
     environment_tasks(target.ports, core);
     wiring_of(target.ports, core);

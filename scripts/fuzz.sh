@@ -16,10 +16,9 @@ fi
 declare -A sources=(
   [target]="src/design/target src/arch src/gen" [assembly]=src/arch/isa [elf]=src/arch/program
   [schedule]=src/arch/program [trace]=src/check/trace [coverage]=src/coverage/formats [run]=src/report
-  [file_list]=src/design/attach [top_module]=src/design/netlist
-  [skim]="src/design/netlist src/coverage/model/scope.cpp" [verilated]=src/sim/verilator/fast
+  [file_list]=src/design/attach [verilated]=src/sim/verilator/fast
 )
-declare -A seeds=([target]=targets [coverage]=tests/coverage/files [top_module]=rtl [skim]=rtl)
+declare -A seeds=([target]=targets [coverage]=tests/coverage/files)
 
 status=0
 for name in "${harnesses[@]}"; do

@@ -30,7 +30,9 @@ int testbench_command(const TestbenchArguments& arguments) {
     stimuli[name] =
         to_stimulus(target, program, instruction_limit(program.schedule, Simulator::Options{}.instruction_limit));
   }
-  std::vector<NewFile> files = testbench_files(target, out);
+  const Elaboration elaboration = elaborate_if_possible(target.rtl, obtain_sources(target.rtl));
+  if (!elaboration.design) fmt::print(stderr, "{}\n", loss_notice(elaboration));
+  std::vector<NewFile> files = testbench_files(target, elaboration.design.get(), out);
   for (auto& [name, text] : stimuli) files.push_back({out / name, std::move(text)});
   std::vector<fs::path> paths(files.size());
   std::ranges::transform(files, paths.begin(), &NewFile::path);

@@ -54,9 +54,11 @@ std::vector<std::string> banned_names(const Target& target) {
 Facts facts_of(const Results& results, bool generated) {
   const Target& target = results.target;
   Facts facts;
+  facts.design = results.simulator.design.get();
   for (const std::string& port : results.simulator.idle_inputs) facts.add_idle_input(port);
   for (const auto& [wire, value] : target.ports.ties) {
     facts.inputs[wire.port] = {"Input " + wire.port, fmt::format("The target ties {} to {:#x}", wire.port, value)};
+    if (value == 0 && wire.width == 0 && !wire.inverted) facts.zero_inputs.insert(wire.port);
   }
   for (const std::string& parameter : target.rtl.parameters) {
     const std::size_t equals = parameter.find('=');

@@ -80,6 +80,9 @@ Limits limits_of(const Results& results, bool searched) {
   if (const u64 count = results.unchecked.impossible_hits) {
     limits.others.push_back(counted(count, "hit") + " on bins that the target's [core] section rules out");
   }
+  if (!results.simulator.design) {
+    limits.others.emplace_back("the wiring and most reasons for holes, as Verilator did not elaborate the RTL");
+  }
   if (results.tally.code().total == 0) limits.others.emplace_back("no code coverage was measured");
   std::vector<std::string_view> absent;
   for (std::size_t i = 0; i < kFieldCount; ++i) {

@@ -21,7 +21,10 @@ class Verilated final : public Simulator {
             built.library.parent_path().filename() / built.library.stem() / digest_of_data(),
             built.slow_because.empty() ? "" : "Using Verilator's own counters, which are slower: " + built.slow_because,
             testbench_.fields(),
-            model_.idle_inputs()} {}
+            model_.idle_inputs(),
+            std::nullopt,
+            built.elaboration.design,
+            built.elaboration.trace_lines} {}
 
   [[nodiscard]] const Facts& facts() const override { return facts_; }
   [[nodiscard]] const std::vector<Point>& points() const override { return testbench_.points(); }

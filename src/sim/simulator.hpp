@@ -11,6 +11,8 @@
 
 namespace rvscout {
 
+struct Design;
+
 class Simulator {
  public:
   struct Options {
@@ -34,6 +36,9 @@ class Simulator {
     std::vector<std::string> idle_inputs;
     // The most programs that shrinking one failure may run, if each is costly however short.
     std::optional<u64> shrink_runs;
+    // Null if Verilator is absent or refuses the RTL, and in a cluster's jobs, which do not need it.
+    std::shared_ptr<const Design> design;
+    SourceLines trace_lines;  // those that only an RVFI macro brings in
   };
 
   // Builds what the target needs. It must outlive the simulator.

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "base/rng.hpp"
+#include "sim/verilator/elaborate.hpp"
 #include "support/support.hpp"
 
 namespace rvscout {
@@ -26,9 +26,9 @@ class Holes : public testing::Test {
   }
 
   // Each group as "title: name, name".
-  Words groups(const std::string& source) {
+  Words groups() {
     Inventory inventory(points_);
-    inventory.sources["top.sv"] = source;
+    inventory.sources["top.sv"] = read_file(rtl_.root / "top.sv");
     Words all;
     for (const HoleGroup& group : group_holes(inventory, facts_)) {
       all.push_back(group.title + ":");
@@ -39,9 +39,16 @@ class Holes : public testing::Test {
     return all;
   }
 
+  void use_design() {
+    design_ = elaborate_if_possible(rtl_, rtl_.root).design;
+    facts_.design = design_.get();
+  }
+
   Facts facts_;
 
  private:
+  Rtl rtl_{.root = SOURCE_DIR "/tests/design/dumps", .top = "top", .files = {"top.sv"}};
+  std::shared_ptr<const Design> design_;
   std::deque<std::string> names_;
   std::vector<ShownPoint> points_;
 };
@@ -55,59 +62,35 @@ TEST_F(Holes, AWideSignalCountsOnceAndThoseWithAReasonComeLast) {
   stuck("top.wide", {"w[0]:0->1", "w[0]:1->0", "w[1]:0->1"});
   stuck("top.narrow", {"x", "y"});
   add("toggle", "top.narrow", "z", 1, true);
-  EXPECT_THAT(groups(""), ElementsAre("Toggles in top.narrow: top.narrow.x; top.narrow.y;",
+  EXPECT_THAT(groups(), ElementsAre("Toggles in top.narrow: top.narrow.x; top.narrow.y;",
                                       testing::StartsWith("Toggles in top.wide:"), testing::StartsWith("Input a:")));
 }
 
 TEST_F(Holes, FollowAFixedSignalIntoTheInstancesThatItFeedsAndNoOthers) {
-  facts_.add_idle_input("mode_i");
-  stuck("top", {"mode_i", "copy", "rare", "zero[0]"});
-  for (const char* instance : {"top.a", "top.gen.b", "top.c", "top.d"}) stuck(instance, {"in"});
-  EXPECT_THAT(groups("assign copy = ~mode_i;\r\n"
-                     "assign zero = '{default: 1'b0};  // unused\r\n"
-                     "// assign rare = 0;\r\n"
-                     "leaf #(\r\n  .W(1)\r\n) a (\r\n  .in (copy[0])\r\n);\r\n"
-                     "leaf b(.in(mode_i));\r\nleaf c(.out(), .in(rare));\r\nleaf d(.in(1'b1));\r\n"),
-              UnorderedElementsAre("Input mode_i: top.mode_i; top.copy; top.a.in; top.gen.b.in;",
-                                   "Constants in top: top.zero[0]; top.d.in;", "Toggles in top: top.rare;",
-                                   "Toggles in top.c: top.c.in;"));
+  use_design();
+  facts_.add_idle_input("mode");
+  stuck("top", {"mode", "copy", "x", "zero[0]"});
+  for (const char* instance : {"top.b", "top.c", "top.lane[0].a"}) stuck(instance, {"in"});
+  EXPECT_THAT(groups(), UnorderedElementsAre("Input mode: top.mode; top.copy; top.b.in;",
+                                             "Constants in top: top.zero[0]; top.c.in;", "Toggles in top: top.x;",
+                                             "Toggles in top.lane[0].a: top.lane[0].a.in;"));
 }
 
-TEST_F(Holes, BlameAParameterOnlyWhereItShutsTheArm) {
-  facts_.parameters["SET"] = "1";
-  add("toggle", "top", "x", 1, true);
-  branch(5, false, true);
-  branch(6, false, false);
-  branch(8, false, true);
-  branch(9, false, true);
-  branch(10, false, true);
-  branch(11, true, false);
-  branch(12, false, false);
-  EXPECT_THAT(groups("parameter OFF = 1'b0,\nparameter ON = 1,\nparameter SET = 0,\nparameter IDLE = 0\n"
-                     "if (OFF && x) begin\n"
-                     "  if (x) y = 1;\n"
-                     "end\n"
-                     "if (ON && x) y = 1;\n"
-                     "if (SET && x) y = 1;\n"
-                     "if (x == IDLE) y = 1;\n"
-                     "if (ON) y = 1;\n"
-                     "if (SET) y = 1;\n"),
-              ElementsAre("Logic in top: top if @ 8; top if @ 9; top if @ 10; top if @ 12; top else @ 12;",
-                          "Parameter OFF: top if @ 5; top if @ 6; top else @ 6;", "Parameter ON: top else @ 11;"));
+TEST_F(Holes, BlameAParameterOrAFixedInputForTheArmThatItShutsAndTheCodeWithin) {
+  use_design();
+  facts_.add_idle_input("mode");
+  branch(19, false, true);
+  branch(20, false, false);
+  branch(22, true, false);
+  branch(24, false, false);
+  EXPECT_THAT(groups(), UnorderedElementsAre("Parameter Off: top if @ 19; top if @ 20; top else @ 20;",
+                                             "Input mode: top else @ 22; top if @ 24; top else @ 24;"));
 }
 
-TEST_F(Holes, AreAllGroupedWhateverTheSourceHolds) {
-  const Words pieces{"if (", "if(", ")",   "(", "&&", "||", "assign ", "parameter ", "=",    ";", ".", "[",
-                     "]",    "\n",  "\n ", "x", "P",  "0",  "'",       "//",         "else", " ", ",", "\xff"};
-  stuck("top", {"x"});
-  stuck("top.x", {"x"});
-  for (u32 line = 0; line < 8; ++line) branch(line, line % 2 == 0, line % 2 != 0);
-  Rng rng(1);
-  for (int round = 0; round < 2000; ++round) {
-    std::string source;
-    for (int i = 0; i < 40; ++i) source += pieces[rng.below(pieces.size())];
-    ASSERT_EQ(std::ranges::count(fmt::format("{}", fmt::join(groups(source), "")), ';'), 10) << source;
-  }
+TEST_F(Holes, BlameNothingForAnArmThatOnlyWasNotReached) {
+  use_design();
+  branch(22, true, false);
+  EXPECT_THAT(groups(), ElementsAre("Logic in top: top else @ 22;"));
 }
 
 }  // namespace

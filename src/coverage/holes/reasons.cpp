@@ -4,86 +4,74 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "design/netlist/skim.hpp"
+#include "coverage/holes/fixed_nets.hpp"
 
 namespace rvscout {
 namespace {
 
-struct Net {
-  std::vector<u32> sites;
-  bool moved = false;
-  std::vector<Net*> feeds;
-  std::optional<Reason> reason;
-};
+using Reasons = std::vector<std::optional<Reason>>;
 
-struct Instance {
-  std::string_view name;  // within its parent
-  std::string_view module;
-  std::string_view file;
-  std::map<std::string_view, Net> nets;
-  std::multimap<std::size_t, u32> logic;  // its other sites in that file, by line
-};
+// Without the members and indices that follow it in a toggle's label.
+std::string_view signal_of(const Site& site) { return site.label.substr(0, site.label.find_first_of(".[")); }
 
-// Empty if the map lacks the key.
-template <class Map>
-const typename Map::mapped_type& values_at(const Map& map, std::string_view key) {
-  static const typename Map::mapped_type none;
-  const auto found = map.find(key);
-  return found == map.end() ? none : found->second;
-}
-
-// Gives the reason to a net that never moved, and to all such that it feeds.
-void spread(Net& from, const Reason& reason) {
-  for (std::vector<Net*> open{&from}; !open.empty();) {
-    Net& net = *open.back();
-    open.pop_back();
-    if (net.moved || net.reason) continue;
-    net.reason = reason;
-    open.insert(open.end(), net.feeds.begin(), net.feeds.end());
-  }
+// The names in a line of source, up to its comment.
+std::vector<std::string_view> names_in(std::string_view line) {
+  return split(line.substr(0, line.find("//")), " \t\r()[]{}!~&|^=<>+-*/%?:;,");
 }
 
 class Explainer {
  public:
-  Explainer(const Inventory& inventory, const Facts& facts)
-      : inventory_(inventory), facts_(facts), reasons_(inventory.sites.size()) {
-    for (const auto& [file, text] : inventory.sources) skims_.emplace(file, text);
+  Explainer(const Inventory& inventory, const Facts& facts, const Design& design)
+      : inventory_(inventory),
+        facts_(facts),
+        design_(design),
+        moved_(design.instances.size()),
+        reasons_(inventory.sites.size()) {
     for (u32 site = 0; site < inventory.sites.size(); ++site) add(site);
   }
 
-  std::vector<std::optional<Reason>> explain() && {
-    for (auto& [name, instance] : instances_) connect(instance, parent_of(name));
-    for (auto& [name, instance] : instances_) {
-      if (parent_of(name) == nullptr) blame_inputs(instance);
+  Reasons explain() && {
+    const FixedNets fixed(design_, facts_, moved_);
+    for (const auto& [site, instance, net] : toggles_) {
+      if (const FixedNets::Fixed* found = fixed.of_net(instance, net)) reasons_[site] = found->reason;
     }
-    for (auto& [name, instance] : instances_) blame_constants(instance, parent_of(name));
-    for (const auto& [name, instance] : instances_) {
-      for (const auto& [signal, net] : instance.nets) {
-        for (const u32 site : net.sites) reasons_[site] = net.reason;
-      }
-      blame_conditions(instance);
+    for (const auto& [instance, logic] : logic_) {
+      blame_removed_code(instance, logic, fixed);
+      blame_conditions(instance, logic, fixed);
     }
     return std::move(reasons_);
   }
 
  private:
   enum class Arm : u8 { then, otherwise, neither };
+  struct Toggle {
+    u32 site;
+    u32 instance;
+    u32 net;
+  };
+  using Logic = std::multimap<u32, u32>;  // sites by line
+
+  [[nodiscard]] const Design::Module& module_of(u32 instance) const {
+    return design_.modules[design_.instances[instance].module];
+  }
 
   void add(u32 site) {
     const ShownPoint& point = inventory_.first(inventory_.sites[site]);
-    if (point.is_functional()) return;
-    const std::string_view name = point.group.substr(point.group.rfind('.') + 1);
-    Instance& instance =
-        instances_.try_emplace(point.group, Instance{name.substr(0, name.find('[')), point.module, point.file})
-            .first->second;
-    if (point.is_toggle()) {
-      const std::string_view label = inventory_.sites[site].label;
-      Net& net = instance.nets[label.substr(0, label.find_first_of(".["))];
-      net.sites.push_back(site);
-      net.moved |= was_hit(site);
-    } else if (point.file == instance.file) {
-      instance.logic.emplace(point.line, site);
+    const std::optional<u32> instance = point.is_functional() ? std::nullopt : design_.instance_at(point.group);
+    if (!instance) return;
+    const Design::Module& module = module_of(*instance);
+    if (!point.is_toggle()) {
+      // An outside simulator may reach the same file by another path.
+      const fs::path file = design_.files[module.place.file];
+      if (fs::path(point.file).filename() == file.filename()) logic_[*instance].emplace(point.line, site);
+      return;
+    }
+    const std::string path = fmt::format("{}.{}", point.group, signal_of(inventory_.sites[site]));
+    if (const std::optional<u32> net = module.find_net(path.substr(design_.instances[*instance].path.size() + 1))) {
+      toggles_.push_back({site, *instance, *net});
+      if (was_hit(site)) moved_[*instance].insert(*net);
     }
   }
 
@@ -92,60 +80,10 @@ class Explainer {
                                [&](u32 point) { return inventory_.points[point].covered; });
   }
 
-  const Skim& skim_of(const Instance& instance) { return skims_.try_emplace(instance.file, "").first->second; }
-
-  // Generate blocks lie between some instances and their parents.
-  Instance* parent_of(std::string_view name) {
-    while (mentions(name, ".")) {
-      name = name.substr(0, name.rfind('.'));
-      if (const auto found = instances_.find(name); found != instances_.end()) return &found->second;
-    }
-    return nullptr;
-  }
-
-  const std::vector<std::string_view>& nets_at(const Instance& instance, std::string_view port,
-                                               const Instance& parent) {
-    return values_at(values_at(skim_of(parent).instances, instance.name), port);
-  }
-
-  // A port's direction is not known, so it feeds both ways.
-  void connect(Instance& instance, Instance* parent) {
-    for (auto& entry : instance.nets) {
-      Net& net = entry.second;
-      if (net.moved) continue;
-      const auto link = [&](Instance& other, std::string_view name, bool both_ways) {
-        const auto found = other.nets.find(name);
-        if (found == other.nets.end()) return;
-        net.feeds.push_back(&found->second);
-        if (both_ways) found->second.feeds.push_back(&net);
-      };
-      for (const std::string_view copy : values_at(skim_of(instance).copies, entry.first)) link(instance, copy, false);
-      if (parent == nullptr) continue;
-      const auto& named = nets_at(instance, entry.first, *parent);
-      for (const std::string_view outer : named) link(*parent, outer, true);
-      if (named.empty()) link(*parent, entry.first, true);
-    }
-  }
-
-  void blame_inputs(Instance& top) const {
-    for (const auto& [port, reason] : facts_.inputs) {
-      if (const auto found = top.nets.find(port); found != top.nets.end()) spread(found->second, reason);
-    }
-  }
-
-  void blame_constants(Instance& instance, const Instance* parent) {
-    const auto reason = [](const Instance& owner) {
-      const std::string_view name = owner.module.empty() ? owner.file : owner.module;
-      return Reason{fmt::format("Constants in {}", name), fmt::format("Tied to a constant in {}", name)};
-    };
-    for (auto& [name, net] : instance.nets) {
-      if (net.moved || net.reason) continue;
-      if (skim_of(instance).constants.contains(name)) {
-        spread(net, reason(instance));
-      } else if (parent != nullptr && std::ranges::count(nets_at(instance, name, *parent), "") != 0) {
-        spread(net, reason(*parent));
-      }
-    }
+  [[nodiscard]] bool was_hit(const Logic& logic, u32 line, Arm arm) const {
+    const auto [first, last] = logic.equal_range(line);
+    return std::any_of(first, last,
+                       [&](const auto& each) { return arm_of(each.second) == arm && was_hit(each.second); });
   }
 
   [[nodiscard]] Arm arm_of(u32 site) const {
@@ -154,87 +92,125 @@ class Explainer {
     return label.starts_with("else ") ? Arm::otherwise : Arm::neither;
   }
 
-  // Why a clause cannot change, if it cannot. Other capitalised names are taken for constants.
-  std::optional<Reason> fixed_by(const Instance& instance, std::string_view clause) {
-    std::optional<Reason> reason;
-    for (const std::string_view name : identifiers(clause)) {
-      if (const auto net = instance.nets.find(name); net != instance.nets.end()) {
-        if (!net->second.reason) return std::nullopt;
-        reason = net->second.reason;
-      } else if (skim_of(instance).parameters.contains(name)) {
-        const auto set = facts_.parameters.find(name);
-        reason = {fmt::format("Parameter {}", name),
-                  fmt::format("Turned off by the parameter {}{}", name,
-                              set == facts_.parameters.end() ? "" : ", which the target sets to " + set->second)};
-      } else if (std::isupper(static_cast<unsigned char>(name[0])) == 0) {
-        return std::nullopt;
+  // Empty if the source is not known.
+  [[nodiscard]] std::string_view source_line(u32 site) const {
+    const ShownPoint& point = inventory_.first(inventory_.sites[site]);
+    const auto source = inventory_.sources.find(point.file);
+    std::string_view text = source == inventory_.sources.end() ? std::string_view() : source->second;
+    for (u32 line = 1; line < point.line; ++line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+    return text.substr(0, text.find('\n'));
+  }
+
+  [[nodiscard]] Reason parameter_reason(std::string_view name) const {
+    const auto set = facts_.parameters.find(name);
+    return {fmt::format("Parameter {}", name),
+            fmt::format("Turned off by the parameter {}{}", name,
+                        set == facts_.parameters.end() ? "" : ", which the target sets to " + set->second)};
+  }
+
+  // Elaboration leaves nothing of a constant condition, so the cause is named from the line of its `if`.
+  // It is the first parameter or fixed net there that is zero, or else the first of any value.
+  [[nodiscard]] std::optional<FixedNets::Fixed> cause_of(u32 instance, u32 site, const FixedNets& fixed) const {
+    const Design::Module& module = module_of(instance);
+    std::optional<FixedNets::Fixed> first;
+    for (const std::string_view name : names_in(source_line(site))) {
+      std::optional<FixedNets::Fixed> cause;
+      const auto parameter = std::ranges::find(module.parameters, name, &Design::Parameter::name);
+      if (parameter != module.parameters.end()) {
+        cause = {parameter_reason(name), is_zero_literal(parameter->value)};
+      } else if (const std::optional<u32> net = module.find_net(name)) {
+        cause = fixed.of(instance, {"net", "", *net});
       }
+      if (cause && cause->is_zero) return cause;
+      if (!first) first = cause;
     }
-    return reason;
+    return first;
   }
 
-  // Whether the clause is a parameter that the target, or else its declaration, makes zero.
-  bool is_off(const Instance& instance, std::string_view clause) {
-    const std::string_view set = values_at(facts_.parameters, clause);
-    const std::string_view value = set.empty() ? values_at(skim_of(instance).parameters, clause) : set;
-    return !value.empty() &&
-           value.find_first_not_of("'bdh0_", mentions(value, "'") ? value.find('\'') : 0) == std::string_view::npos;
-  }
-
-  // A fixed clause is blamed for an arm that it never led to anywhere in the instance, if it is known
-  // to choose the other: it is off, or did so as a whole condition.
-  void blame_conditions(const Instance& instance) {
-    const Skim& skim = skim_of(instance);
-    std::set<std::pair<std::string_view, Arm>> chose;
-    for (const auto& [line, site] : instance.logic) {
+  // An `if` that the design lacks has a constant condition. If a counter is left on its line, one arm
+  // still runs. The code that follows it and has no counter lay within the other arm.
+  void blame_removed_code(u32 instance, const Logic& logic, const FixedNets& fixed) {
+    const Design::Module& module = module_of(instance);
+    std::set<u32> branch_lines;
+    for (const Design::Branch& branch : module.branches) branch_lines.insert(branch.place.line);
+    std::optional<Reason> last;
+    u32 last_line = 0;
+    for (const auto& [line, site] : logic) {
+      if (was_hit(site) || branch_lines.contains(line)) continue;
+      const bool is_gone = !module.counted_lines.contains(line);
       const Arm arm = arm_of(site);
-      if (arm == Arm::neither || !was_hit(site)) continue;
-      const std::vector<std::string_view> clauses = skim.clauses(line);
-      for (const std::string_view clause : clauses) {
-        if (arm == Arm::then || clauses.size() == 1) chose.emplace(clause, arm);
+      const auto before = module.counted_lines.lower_bound(line);
+      const bool follows = last && (before == module.counted_lines.begin() || *std::prev(before) <= last_line);
+      const auto cause = arm == Arm::neither ? std::nullopt : cause_of(instance, site, fixed);
+      const bool other_ran = was_hit(logic, line, arm == Arm::then ? Arm::otherwise : Arm::then);
+      if (is_gone && follows && !(cause && cause->is_zero)) {
+        reasons_[site] = last;
+      } else if (cause && (is_gone || other_ran || (arm == Arm::then && cause->is_zero))) {
+        reasons_[site] = cause->reason;
+        if (!is_gone || !follows) {
+          last = cause->reason;
+          last_line = line;
+        }
+      } else if (is_gone) {
+        reasons_[site] = last;
       }
-    }
-    for (const auto& [line, site] : instance.logic) {
-      const Arm arm = arm_of(site);
-      if (arm == Arm::neither || was_hit(site) || reasons_[site]) continue;
-      const std::vector<std::string_view> clauses = skim.clauses(line);
-      for (const std::string_view clause : clauses) {
-        const bool shuts = arm == Arm::then ? chose.contains({clause, Arm::otherwise}) || is_off(instance, clause)
-                                            : clauses.size() == 1 && chose.contains({clause, Arm::then});
-        if (shuts && !chose.contains({clause, arm}) && !reasons_[site]) reasons_[site] = fixed_by(instance, clause);
-      }
-      if (reasons_[site]) blame_block(instance, line, site);
     }
   }
 
-  // What lies within the arm shares its reason, unless some of it ran.
-  void blame_block(const Instance& instance, std::size_t line, u32 site) {
-    const Skim& skim = skim_of(instance);
-    if (arm_of(site) == Arm::otherwise) {
-      line = skim.block_end(line);
-      if (line >= skim.lines.size() || !mentions(skim.lines[line], "else")) return;
+  // A fixed condition is blamed for an arm if it is zero, or if it was seen to choose the other arm.
+  void blame_conditions(u32 instance, const Logic& logic, const FixedNets& fixed) {
+    for (const Design::Branch& branch : module_of(instance).branches) {
+      const std::optional<FixedNets::Fixed> condition = fixed.of(instance, branch.condition);
+      if (!condition) continue;
+      const u32 line = branch.place.line;
+      const auto ran = [&](Arm arm, const std::set<u32>& lines) {
+        return was_hit(logic, line, arm) || std::ranges::any_of(lines, [&](u32 each) {
+                 return was_hit(logic, each, Arm::then) || was_hit(logic, each, Arm::otherwise) ||
+                        was_hit(logic, each, Arm::neither);
+               });
+      };
+      const bool then_ran = ran(Arm::then, branch.then_lines);
+      const bool else_ran = ran(Arm::otherwise, branch.else_lines);
+      if (then_ran ? else_ran : !else_ran && !condition->is_zero) continue;
+      const std::set<u32>& within = then_ran ? branch.else_lines : branch.then_lines;
+      for (const auto& [at, site] : logic) {
+        const bool is_arm = at == line && arm_of(site) == (then_ran ? Arm::otherwise : Arm::then);
+        if ((is_arm || within.contains(at)) && !reasons_[site]) reasons_[site] = condition->reason;
+      }
     }
-    const auto first = instance.logic.upper_bound(line);
-    const auto last = instance.logic.lower_bound(skim.block_end(line));
-    if (std::any_of(first, last, [&](const auto& each) { return was_hit(each.second); })) return;
-    std::for_each(first, last, [&](const auto& each) { reasons_[each.second] = reasons_[site]; });
   }
 
   const Inventory& inventory_;
   const Facts& facts_;
-  std::map<std::string_view, Skim> skims_;
-  std::map<std::string_view, Instance> instances_;
-  std::vector<std::optional<Reason>> reasons_;
+  const Design& design_;
+  std::vector<Toggle> toggles_;
+  std::vector<std::set<u32>> moved_;  // nets by instance
+  std::map<u32, Logic> logic_;        // by instance
+  Reasons reasons_;
 };
+
+// With no design, only the top module's own toggles can be told from their names.
+Reasons explain_inputs(const Inventory& inventory, const Facts& facts) {
+  Reasons reasons(inventory.sites.size());
+  for (u32 site = 0; site < inventory.sites.size(); ++site) {
+    const ShownPoint& point = inventory.first(inventory.sites[site]);
+    if (!point.is_toggle() || mentions(point.group, ".")) continue;
+    const auto found = facts.inputs.find(signal_of(inventory.sites[site]));
+    if (found != facts.inputs.end()) reasons[site] = found->second;
+  }
+  return reasons;
+}
 
 }  // namespace
 
 void Facts::add_idle_input(const std::string& port) {
+  zero_inputs.insert(port);
   inputs[port] = {"Input " + port, fmt::format("The target does not drive {}, so it is held at zero", port)};
 }
 
 std::vector<std::optional<Reason>> explain_sites(const Inventory& inventory, const Facts& facts) {
-  return Explainer(inventory, facts).explain();
+  return facts.design != nullptr ? Explainer(inventory, facts, *facts.design).explain()
+                                 : explain_inputs(inventory, facts);
 }
 
 const Reason* explain_point(const ShownPoint& point, const Facts& facts) {

@@ -2,10 +2,13 @@
 #pragma once
 
 #include <optional>
+#include <set>
 
 #include "coverage/holes/inventory.hpp"
 
 namespace rvscout {
+
+struct Design;
 
 struct Reason {
   std::string title;  // holes with one title are one group
@@ -20,6 +23,9 @@ struct Facts {
   Reasons modules;                                             // by a part of a module's name
   Reasons bins;                                                // by a bin's whole name
   std::map<std::string, std::string, std::less<>> parameters;  // the values that the target sets
+  std::set<std::string> zero_inputs;                           // those of `inputs` that are all zeros
+  // Without one, a fixed input explains only its own toggles.
+  const Design* design = nullptr;
 
   void add_idle_input(const std::string& port);
 };

@@ -26,31 +26,20 @@ std::string describe(const Selection& selection) {
   return fmt::format("{}", fmt::join(all, ", "));
 }
 
-// By line, from 1: whether it is compiled only when an RVFI macro is defined.
-std::vector<bool> trace_lines(const fs::path& file) {
-  std::vector<bool> lines(1);
-  std::vector<bool> open;  // the conditionals around this line
-  const std::string text = fs::is_regular_file(file) ? read_file(file) : "";
-  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    const std::string_view line = std::string_view(text).substr(start, end - start);
-    const auto words =
-        line.find('`') != std::string_view::npos ? split(line, " \t\r") : std::vector<std::string_view>{};
-    const std::string_view directive = words.empty() ? "" : words[0];
-    if ((directive == "`endif" || directive == "`else" || directive == "`elsif") && !open.empty()) open.pop_back();
-    if (directive == "`ifdef" || directive == "`ifndef" || directive == "`else" || directive == "`elsif") {
-      const bool positive = (directive == "`ifdef" || directive == "`elsif") && words.size() > 1;
-      open.push_back(positive && (words[1] == "RVFI" || words[1] == "RISCV_FORMAL"));
-    }
-    lines.push_back(std::ranges::count(open, true) != 0);
+// An outside simulator may name a file by another path than Verilator does.
+std::set<u32> lines_in(const SourceLines& all, const fs::path& root, const std::string& file) {
+  std::set<u32> found;
+  for (const auto& [name, lines] : all) {
+    std::error_code absent;
+    if (name == file || fs::equivalent(root / name, root / file, absent)) found.insert(lines.begin(), lines.end());
   }
-  return lines;
+  return found;
 }
 
 }  // namespace
 
 std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const std::string& top,
-                                  const fs::path& root) {
+                                  const fs::path& root, const SourceLines& trace_lines) {
   std::vector<Excluded> all;
   const auto exclude = [&](std::string what, std::string reason, bool keep_if_empty, const auto& applies) {
     Excluded excluded{std::move(what), std::move(reason)};
@@ -60,13 +49,13 @@ std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& 
     if (keep_if_empty || !excluded.points.empty()) all.push_back(std::move(excluded));
   };
   if (scope.design_only) {
-    std::map<std::string, std::vector<bool>> files;
+    SourceLines files;
     exclude("trace logic", "It only reports on the design", false, [&](const Point& point) {
       if (point.kind == "toggle" && mentions(point.name, ".rvfi_")) return true;
       if (point.file.empty()) return false;
       const auto [file, is_new] = files.try_emplace(point.file);
-      if (is_new) file->second = trace_lines(root / point.file);
-      return point.line < file->second.size() && file->second[point.line];
+      if (is_new) file->second = lines_in(trace_lines, root, point.file);
+      return file->second.contains(point.line);
     });
     const auto lies_in = [](const Point& point, std::string_view instance) {
       return std::string_view(point.group).substr(0, point.group.find('.')) == instance;

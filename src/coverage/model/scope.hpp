@@ -1,6 +1,8 @@
 // Which points a run counts.
 #pragma once
 
+#include <map>
+#include <set>
 #include <vector>
 
 #include "base/files.hpp"
@@ -32,8 +34,11 @@ struct Excluded {
 // The root of the groups of points that an outside simulator has around the core.
 constexpr std::string_view kTestbench = "(testbench)";
 
-// `root` is the folder of the sources.
+// Line numbers by file. A file's name is absolute, or relative to the folder of the sources.
+using SourceLines = std::map<std::string, std::set<u32>>;
+
+// `root` is the folder of the sources, and `trace_lines` are those that only an RVFI macro brings in.
 std::vector<Excluded> apply_scope(const Scope& scope, const std::vector<Point>& points, const std::string& top,
-                                  const fs::path& root);
+                                  const fs::path& root, const SourceLines& trace_lines = {});
 
 }  // namespace rvscout

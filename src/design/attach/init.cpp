@@ -7,8 +7,10 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "design/attach/survey.hpp"
 #include "design/attach/wiring.hpp"
+#include "design/netlist/design.hpp"
 
 namespace rvscout {
 namespace {
@@ -25,16 +27,20 @@ std::string list_line(std::string_view key, const std::vector<std::string>& item
   return items.empty() ? "" : fmt::format("{} = [{}{}]\n", key, text, items.size() > 1 ? "\n" : "");
 }
 
-// RVFI is usually behind a macro, in the file of the top module.
+// RVFI is usually behind a macro, so this tries each until the top module has such a port.
 void enable_rvfi(Rtl& rtl) {
-  for (const std::string& file : rtl.files) {
-    const std::string text = read_file(file);
-    if (text.find("module " + rtl.top) == std::string::npos || text.find("rvfi_valid") == std::string::npos) continue;
-    for (const std::string macro : {"RVFI", "RISCV_FORMAL"}) {
-      const bool guards = text.find("`ifdef " + macro + "\n") != std::string::npos ||
-                          text.find("`ifdef " + macro + "\r") != std::string::npos;
-      if (guards && std::ranges::count(rtl.defines, macro) == 0) rtl.defines.push_back(macro);
-    }
+  const std::string verilator = verilator_version();
+  const auto has_rvfi = [&] {
+    const std::shared_ptr<const Design> design = elaborate(rtl, rtl.root, verilator).design;
+    return design && std::ranges::any_of(design->top().nets, [](const Design::Net& net) {
+             return net.direction == Design::Net::Direction::output && mentions(net.name, "rvfi_valid");
+           });
+  };
+  if (has_rvfi()) return;
+  for (const std::string_view macro : kTraceMacros) {
+    rtl.defines.emplace_back(macro);
+    if (has_rvfi()) return;
+    rtl.defines.pop_back();
   }
 }
 
@@ -112,12 +118,12 @@ std::string core_sections(const Survey& survey, bool declared) {
 
 Proposal propose_target(Rtl rtl, const fs::path& path, const std::map<std::string, u64>& ties,
                         const std::optional<Isa>& declared) {
-  enable_rvfi(rtl);
   rtl.root = fs::weakly_canonical(fs::absolute(path)).parent_path();
   fs::create_directories(rtl.root);
   for (std::vector<std::string>* paths : {&rtl.files, &rtl.include_dirs}) {
     for (std::string& each : *paths) each = fs::relative(each, rtl.root);
   }
+  enable_rvfi(rtl);
   Model model(build_leniently(rtl));
   Wiring wiring = guess_wiring(model.ports());
   for (const auto& tie : ties) {

@@ -5,7 +5,8 @@
 namespace rvscout {
 
 Tally empty_tally(const Target& target, const Simulator& simulator) {
-  return {simulator.points(), apply_scope(target.scope, simulator.points(), target.rtl.top, simulator.facts().root)};
+  return {simulator.points(), apply_scope(target.scope, simulator.points(), target.rtl.top, simulator.facts().root,
+                                          simulator.facts().trace_lines)};
 }
 
 Results::Results(const Target& of_target, const RunOptions& with_options, const Simulator& on_simulator,

@@ -2,17 +2,16 @@
 
 #include <fmt/format.h>
 
-#include <cereal/types/set.hpp>
 #include <random>
 #include <regex>
 
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
-#include "sim/inputs.hpp"
+#include "design/netlist/design.hpp"
 #include "sim/verilator/cached_binary.hpp"
 #include "sim/verilator/compile.hpp"
+#include "sim/verilator/family.hpp"
 #include "sim/verilator/fast/rewrite.hpp"
 
 namespace rvscout {
@@ -56,13 +55,13 @@ std::string probe_module(const Rtl& rtl) {
       fmt::join(ports, ",\n"), rtl.top, fmt::join(connections, ","));
 }
 
-void write_ports(const fs::path& dir, const Rtl& rtl) {
+void write_ports(const fs::path& dir, const Rtl& rtl, const Design& design) {
   std::string text;
-  for (const PortDeclaration& port : declared_ports(read_file(dir / "Vtop.h"))) {
-    // Verilator escapes a double underscore, and a word that C++ reserves.
-    const std::string name =
-        std::regex_replace(std::regex_replace(port.member, std::regex("^__SYM__"), ""), std::regex("___05F"), "__");
-    text += fmt::format("PORT(\"{}\", {}, {}, {})\n", name, port.member, port.width, port.input);
+  const std::string declarations = read_file(dir / "Vtop.h");
+  for (const Design::Net& net : design.top().nets) {
+    if (net.direction == Design::Net::Direction::none || design.types[net.type].width == 0) continue;
+    text += fmt::format("PORT({:?}, {}, {}, {})\n", net.name, member_of(net.symbol, declarations),
+                        design.types[net.type].width, net.direction != Design::Net::Direction::output);
   }
   const std::string header = rtl.probes.empty() ? "" : read_file(dir / "Vtop___024root.h");
   for (std::size_t i = 0; i < rtl.probes.size(); ++i) {
@@ -74,21 +73,19 @@ void write_ports(const fs::path& dir, const Rtl& rtl) {
   write_file(dir / "ports.inc", text);
 }
 
-// The models of one command line, in a folder of the cache. Only Verilator can tell what that command
-// reads, so the folder has a record of each set of inputs that it has met, and a model is named by
-// the digest of its inputs. Finding a model writes nothing, so the cache may be read-only.
-class Family {
+// Finds or builds the model of one command line.
+class Builder {
  public:
-  Family(const Rtl& rtl, Flavour flavour, Built& built) : rtl_(rtl), flavour_(flavour), built_(built) {
-    const std::string recipe =
-        fmt::format("{}\n{}\n{}\n{}\n{}", flavour == Flavour::fast ? fast::kRevision : 0, built.verilator,
-                    compile_recipe(), probe_module(rtl), fmt::join(command(rtl), "\n"));
-    dir_ = cache_dir() / "models" / digest(recipe);
-  }
+  Builder(const Rtl& rtl, Flavour flavour, Built& built)
+      : rtl_(rtl),
+        flavour_(flavour),
+        built_(built),
+        family_(rtl, built.root, cache_dir() / "models" / digest(recipe()),
+                [this](const Rtl& any) { return command(any); }) {}
 
   void obtain() {
     if (find()) return;
-    const Descriptor lock = lock_file(dir_ / "lock");
+    const Descriptor lock = lock_file(family_.dir() / "lock");
     if (!find()) build();
   }
 
@@ -99,87 +96,70 @@ class Family {
     return words;
   }
 
+  [[nodiscard]] std::string recipe() const {
+    return fmt::format("{}\n{}\n{}\n{}\n{}", flavour_ == Flavour::fast ? fast::kRevision : 0, built_.verilator,
+                       compile_recipe(), probe_module(rtl_), fmt::join(command(rtl_), "\n"));
+  }
+
   [[nodiscard]] fs::path note() const { return fs::path(built_.library).replace_extension("slow"); }
 
-  // Names the model of these inputs, and returns whether the cache has it.
-  bool take(const Inputs& inputs, const std::string& state) {
-    built_.library = dir_ / (digest(to_bytes(inputs) + state) + ".so");
+  // Names the member's model, and returns whether the cache has it.
+  bool take(const Family::Member& member) {
+    built_.library = fs::path(member.stem) += ".so";
     if (!is_intact(built_.library)) return false;
     if (fs::exists(note())) built_.slow_because = read_file(note());
-    built_.data.expect(inputs.data_names());
+    built_.data.expect(member.inputs.data_names());
     return true;
   }
 
   bool find() {
-    return std::ranges::any_of(entries_of(dir_, R"(\w+\.inputs)"), [&](const fs::path& record) {
-      std::string bytes = read_file(record);
-      if (digest(bytes) != record.stem()) return false;
-      Inputs inputs;
-      from_bytes(std::move(bytes), inputs);
-      return take(inputs, inputs.digest(built_.root));
-    });
+    if (!family_.find([&](const Family::Member& member) { return take(member); })) return false;
+    built_.elaboration = elaborate(rtl_, built_.root, built_.verilator);
+    return true;
   }
 
   // Each has a folder of its own, as a Verilator whose run was killed may still be writing to the last.
   [[nodiscard]] fs::path new_scratch() const {
     std::error_code in_use;
-    for (const fs::path& earlier : entries_of(dir_, R"(scratch-\d+)")) fs::remove_all(earlier, in_use);
-    return dir_ / fmt::format("scratch-{}", std::random_device()());
+    for (const fs::path& earlier : entries_of(family_.dir(), R"(scratch-\d+)")) fs::remove_all(earlier, in_use);
+    return family_.dir() / fmt::format("scratch-{}", std::random_device()());
   }
 
-  [[nodiscard]] Inputs verilate(const fs::path& scratch) const {
+  // The design is taken here, while the sources are watched, so that its ports are those of the model.
+  void verilate(const fs::path& scratch) const {
     std::vector<std::string> words = command(rtl_);
     if (!rtl_.probes.empty()) write_file(words.emplace_back(scratch / "probes.sv"), probe_module(rtl_));
     words.insert(words.end(), {"--Mdir", scratch});
     const Completed done = run_process(words, built_.root);
     if (done.status != 0) throw InputError("Verilator cannot build {}:\n{}", rtl_.top, first_errors(done.output, rtl_));
-
-    Rtl absent = rtl_;
-    absent.files = {std::string(Inputs::kAbsentModule)};
-    words = command(absent);
-    words.insert(words.end(), {"--Mdir", scratch / "search"});
-    return {rtl_, built_.root, scratch, command(rtl_), run_process(words, built_.root).output};
+    built_.elaboration = elaborate(rtl_, built_.root, built_.verilator);
   }
 
-  // The digest is taken after Verilator has run, and so holds for its output only if nothing changed meanwhile.
   void build() {
-    constexpr int kMostTries = 5;
     fmt::print(stderr, "Building {} with {}\n", rtl_.top, built_.verilator);
-    Inputs last;
-    for (int tries = 0; tries < kMostTries; ++tries) {
-      const fs::path scratch = new_scratch();
-      const std::string before = last.digest(built_.root);
-      const auto began = std::chrono::system_clock::now();
-      Inputs inputs = verilate(scratch);
-      const std::string after = inputs.digest(built_.root);
-      // A first try has only the files' times to go by, and a file server's clock may be ahead of ours.
-      const bool is_calm = inputs == last ? after == before : !inputs.changed_since(built_.root, began);
-      if (is_calm && are_as_read(built_.root, scratch)) return compile(scratch, inputs, after);
-      last = std::move(inputs);
-    }
-    throw ToolError("the sources of {} changed each time that Verilator read them, {} times over", rtl_.top,
-                    kMostTries);
+    const fs::path scratch = new_scratch();
+    const Family::Member member = family_.make(scratch, [&] { verilate(scratch); });
+    family_.record(member);
+    if (!take(member)) compile(scratch, member);
+    if (std::getenv("RVSCOUT_KEEP_BUILD") == nullptr) fs::remove_all(scratch);
   }
 
-  void compile(const fs::path& scratch, const Inputs& inputs, const std::string& state) {
-    const std::string record = to_bytes(inputs);
-    write_file(dir_ / (digest(record) + ".inputs"), record);
-    if (!take(inputs, state)) {
-      write_ports(scratch, rtl_);
-      if (const auto why = flavour_ == Flavour::fast ? fast::rewrite_model(scratch, built_.verilator) : std::nullopt) {
-        write_file(note(), "the fast path is off, as " + *why);
-      }
-      const fs::path include = fs::path(ask_verilator({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
-      cache_binary(compile_model(scratch, include, built_.verilator, flavour_ == Flavour::waves), built_.library);
-      if (!take(inputs, state)) throw ToolError("{}: it does not read back as it was written", built_.library.string());
+  void compile(const fs::path& scratch, const Family::Member& member) {
+    const Elaboration& elaboration = built_.elaboration;
+    if (!elaboration.design) throw ToolError("the ports of {} are not known, as {}", rtl_.top, elaboration.problem);
+    write_ports(scratch, rtl_, *elaboration.design);
+    if (const auto why = flavour_ == Flavour::fast ? fast::rewrite_model(scratch, built_.verilator) : std::nullopt) {
+      write_file(note(), "the fast path is off, as " + *why);
     }
-    if (std::getenv("RVSCOUT_KEEP_BUILD") == nullptr) fs::remove_all(scratch);
+    const fs::path include = fs::path(ask_verilator({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
+    cache_binary(compile_model(scratch, include, built_.verilator, flavour_ == Flavour::waves), built_.library);
+    if (!take(member)) throw ToolError("{}: it does not read back as it was written", built_.library.string());
   }
 
   const Rtl& rtl_;
   Flavour flavour_;
   Built& built_;
-  fs::path dir_;
+  Family family_;
 };
 
 }  // namespace
@@ -227,16 +207,9 @@ std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage) {
   return command;
 }
 
-std::vector<PortDeclaration> declared_ports(const std::string& header) {
-  // As in VL_IN8(&clk,0,0), VL_OUTW(&x,95,0,3) and, for an array, VL_IN64((&x)[2],33,0).
-  const std::regex pattern(R"(VL_(IN|OUT|INOUT)(?:8|16|64|W)?\((?:&(\w+)|\(&(\w+)\)[^,]*),(-?\d+),(-?\d+))");
-  std::vector<PortDeclaration> ports;
-  for (std::sregex_iterator it(header.begin(), header.end(), pattern), end; it != end; ++it) {
-    const std::smatch& match = *it;
-    const auto width = static_cast<unsigned>(std::abs(std::stoi(match[4]) - std::stoi(match[5])) + 1);
-    ports.push_back({match[match[2].matched ? 2 : 3], width, match[1] != "OUT"});
-  }
-  return ports;
+std::string member_of(const std::string& symbol, std::string_view header) {
+  const std::string escaped = "__SYM__" + symbol;
+  return mentions(header, escaped + ",") || mentions(header, escaped + ")") ? escaped : symbol;
 }
 
 Built build_model(const Rtl& rtl, Flavour flavour) {
@@ -245,7 +218,7 @@ Built build_model(const Rtl& rtl, Flavour flavour) {
     if (!fs::is_regular_file(built.root / file)) throw InputError("{}: no such file", (built.root / file).string());
   }
   built.data = DataFiles(rtl, built.root);
-  Family(rtl, flavour, built).obtain();
+  Builder(rtl, flavour, built).obtain();
   return built;
 }
 

@@ -3,6 +3,7 @@
 
 #include "design/target/target.hpp"
 #include "sim/data_files.hpp"
+#include "sim/verilator/elaborate.hpp"
 
 namespace rvscout {
 
@@ -13,6 +14,7 @@ struct Built {
   // Why the model uses Verilator's own counters although the fast path was asked for.
   std::string slow_because;
   DataFiles data;
+  Elaboration elaboration;
 };
 
 enum class Flavour : u8 {
@@ -31,12 +33,8 @@ std::string verilator_version();
 // module that shows a trace's expressions is not among its files.
 std::vector<std::string> verilator_command(const Rtl& rtl, bool coverage);
 
-// The ports in a model's header.
-struct PortDeclaration {
-  std::string member;
-  unsigned width = 0;
-  bool input = false;
-};
-std::vector<PortDeclaration> declared_ports(const std::string& header);
+// The member of a model for the port with this symbol. Verilator renames a word that C++ reserves,
+// and only the model's header shows which words those are.
+std::string member_of(const std::string& symbol, std::string_view header);
 
 }  // namespace rvscout

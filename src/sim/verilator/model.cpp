@@ -25,6 +25,8 @@ Model::Model(const Built& built)
   };
   for (const harness::Port* port = api_->open({this, listener, finder}); port->name != nullptr; ++port)
     ports_.push_back(*port);
+  std::ranges::copy_if(ports_, std::back_inserter(inputs_), &harness::Port::input);
+  std::ranges::sort(inputs_, {}, [](const harness::Port& port) { return std::string_view(port.name); });
   require_files(api_->status());
   counters_.finish(built.root, api_->clear_marks);
 }
@@ -92,9 +94,7 @@ void Model::settle() {
 void Model::record() {
   Recording::Run& run = recording_->runs.back();
   ++run.evaluations;
-  for (const harness::Port& port : ports_) {
-    if (port.input) run.inputs.append(static_cast<const char*>(port.data), port.bytes);
-  }
+  for (const harness::Port& port : inputs_) run.inputs.append(static_cast<const char*>(port.data), port.bytes);
 }
 
 }  // namespace rvscout

@@ -17,7 +17,7 @@ struct Recording {
     int seed = 0;
     u64 evaluations = 0;
     u64 unsettled = 0;   // the first evaluations, which earn no coverage
-    std::string inputs;  // each input port's storage, in the order of the model's header
+    std::string inputs;  // each input port's storage, in the order of their names
   };
   std::vector<Run> runs;
 };
@@ -68,6 +68,7 @@ class Model {
   std::unique_ptr<void, int (*)(void*)> library_;
   const harness::Api* api_ = nullptr;
   std::vector<harness::Port> ports_;
+  std::vector<harness::Port> inputs_;  // in the order of their names
   std::set<std::string> connected_;
   Counters counters_;
   DataFiles data_;
