@@ -99,7 +99,7 @@ bool FixedNets::spread(u32 instance) {
       }
     }
   }
-  for (const auto& [target, value] : module.assignments) {
+  for (const auto& [target, value, place] : module.assignments) {
     if (target.operation == "net" && (moved_[instance].contains(target.net) || fixed_[instance].contains(target.net))) {
       continue;
     }

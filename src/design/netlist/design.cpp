@@ -29,7 +29,7 @@ void serialize(Archive& archive, Design::Expression& expression) {
 }
 template <class Archive>
 void serialize(Archive& archive, Design::Assignment& assignment) {
-  archive(assignment.target, assignment.value);
+  archive(assignment.target, assignment.value, assignment.place);
 }
 template <class Archive>
 void serialize(Archive& archive, Design::Branch& branch) {

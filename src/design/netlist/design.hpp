@@ -79,6 +79,7 @@ struct Design {
   struct Assignment {
     Expression target;
     Expression value;
+    Place place;
 
     bool operator==(const Assignment&) const = default;
   };
@@ -162,7 +163,7 @@ struct Design {
 bool is_zero_literal(std::string_view literal);
 
 // For a cache. The number rises whenever the same dump would give other bytes.
-constexpr int kDesignFormat = 1;
+constexpr int kDesignFormat = 2;
 std::string design_to_bytes(const Design& design);
 Design design_from_bytes(std::string bytes);
 

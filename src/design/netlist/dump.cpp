@@ -97,6 +97,7 @@ class Reader {
     Draft draft{modules_.emplace_back(Design::Module{mentions(original, "__0") ? name : original, place_of(node)})};
     add_declarations(node, "", draft);
     add_contents(node, "", draft);
+    std::ranges::stable_sort(draft.module.assignments, {}, &Design::Assignment::place);
     std::ranges::stable_sort(draft.module.branches, {}, &Design::Branch::place);
     return entry->second;
   }
@@ -144,6 +145,8 @@ class Reader {
     if (is(node, "funcref") || node.first_child().empty()) return {"unknown"};
     Expression result{node.name()};
     for (const Node operand : node) result.operands.push_back(expression(operand, scope, draft));
+    // The width of a selection is unsigned, but the XML form may keep the sign that the source gave it.
+    if (is(node, "sel")) std::erase(result.operands.back().literal, 's');
     return result;
   }
 
@@ -152,11 +155,11 @@ class Reader {
     for (const Node node : parent) {
       if (is(node, "contassign")) {
         module.assignments.push_back({expression(node.first_child().next_sibling(), scope, draft),
-                                      expression(node.first_child(), scope, draft)});
+                                      expression(node.first_child(), scope, draft), place_of(node)});
       } else if (is(node, "var") && !is_parameter(node) && !node.child("const").empty()) {
         // Verilator moves a constant that is assigned to a whole net into the net's declaration.
-        module.assignments.push_back(
-            {reference(text_of(node, "name"), scope, draft), expression(node.child("const"), scope, draft)});
+        module.assignments.push_back({reference(text_of(node, "name"), scope, draft),
+                                      expression(node.child("const"), scope, draft), place_of(node)});
       } else if (is(node, "instance")) {
         add_cell(node, scope, draft);
       } else if (is(node, "if")) {
