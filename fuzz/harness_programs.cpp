@@ -17,7 +17,7 @@ void feed_target(std::string_view input, const fs::path& dir) {
   attempt([&] {
     const TopPorts top(target, input);
     CoreInstance core(target, top);
-    environment_tasks(target.ports, core);
+    environment_tasks(target, core);
     wiring_of(target.ports, core);
   });
   Generator generator(target.profile, target.constraints);

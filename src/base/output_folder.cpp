@@ -144,7 +144,7 @@ OutputFolder::~OutputFolder() {
     fs::remove(path_ / kLedger);
     ledger_ = Descriptor();
     if (made_ && fs::is_empty(path_)) fs::remove(path_);
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     std::fprintf(stderr, "rvscout: %s\n", error.what());
   }
 }

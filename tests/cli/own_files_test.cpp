@@ -54,7 +54,7 @@ TEST_F(OwnFiles, WithOneOfOurNamesStopARunBeforeItStarts) {
   for (const std::string name : {"coverage.dat", "summary.json", "report.html", "run.db", "kept",
                                  "findings/1/finding.txt", "kept/program_00000.elf"}) {
     const std::string out = std::to_string(++number);
-    add(out + "/" + name);
+    add(fs::path(out) / name);
     expect_refusal({"run", "--programs", "1", "--out", out}, name);
     expect_refusal({"run", "--programs", "1", "--out", out, "--overwrite"}, name);
     expect_refusal({"run", "--programs", "1", "--out", out, "--resume"}, name);

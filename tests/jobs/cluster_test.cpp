@@ -37,8 +37,9 @@ TEST(Cluster, StepsInsideAnAllocationShareItsNode) {
   const std::string target = stand_in(
       scratch,
       R"sh([ $n -le 2 ] || timeout 10 sh -c 'until [ $(wc -l <"$0") -ge 5 ]; do sleep 0.1; done' "$here/runs" || touch "$here/alone")sh");
-  scratch.must({SOURCE_DIR "/scripts/slurm.sh", "salloc", "--ntasks=4", "--mem=2000", rvscout_path(), "run", target,
-                "--programs", "3", "--jobs", "3", "--launcher", "slurm", "--out", "out"});
+  const std::string slurm = SOURCE_DIR "/scripts/slurm.sh";
+  scratch.must({slurm, "salloc", "--ntasks=4", "--mem=2000", rvscout_path(), "run", target, "--programs", "3", "--jobs",
+                "3", "--launcher", "slurm", "--out", "out"});
   EXPECT_EQ(scratch.read("runs").size(), 5);
   EXPECT_FALSE(fs::exists(scratch / "alone"));
 }

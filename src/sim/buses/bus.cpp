@@ -43,6 +43,13 @@ unsigned count_lanes(const BusSpec& spec, const CorePorts& ports) {
   return (*bits + 63) / 64;
 }
 
+void require_error_granule(const Profile& profile, const BusSpec& spec, const CorePorts& ports) {
+  const unsigned lanes = count_lanes(spec, ports);
+  if (profile.bus_errors == 0 || lanes == 1 || profile.error_granule >= 8 * lanes) return;
+  throw InputError("{}: an error on this bus spoils {} bytes, so `core.error_granule` must be at least that",
+                   find_wire(spec, "read_data")->place, 8 * lanes);
+}
+
 std::unique_ptr<Bus> Bus::make(const BusSetup& setup) {
   constexpr std::array kMakers{make_valid_ready, make_obi, make_wishbone, make_axi, make_axi, make_ahb_lite, make_ram};
   return kMakers.at(index_of(setup.spec.protocol))(setup);

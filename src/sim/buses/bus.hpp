@@ -19,6 +19,9 @@ struct BusSetup {
 // Of a bus's data. Throws InputError if the wiring does not suit the core.
 unsigned count_lanes(const BusSpec& spec, const CorePorts& ports);
 
+// A bus fails a whole word at a time, which the model must know. Throws InputError if it does not.
+void require_error_granule(const Profile& profile, const BusSpec& spec, const CorePorts& ports);
+
 class Bus {
  public:
   // Throws InputError if the wiring does not suit the core.

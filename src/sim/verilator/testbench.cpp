@@ -26,7 +26,10 @@ Testbench::Testbench(const Target& target, Model& model, const Options& options)
   }
   for (const auto& [line, wire] : target.ports.interrupts)
     interrupts_.emplace_back(model.connect(wire, Direction::input), line);
-  for (const BusSpec& spec : target.ports.buses) buses_.push_back(Bus::make({spec, ports_, environment_}));
+  for (const BusSpec& spec : target.ports.buses) {
+    require_error_granule(target.profile, spec, ports_);
+    buses_.push_back(Bus::make({spec, ports_, environment_}));
+  }
 }
 
 void Testbench::start(const Program& program, bool by_packet) {
