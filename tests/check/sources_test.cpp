@@ -1,4 +1,6 @@
 // One table of planted faults, through each of the judge's four sources.
+#include <regex>
+
 #include "arch/isa/csr.hpp"
 #include "capi/rvscout.h"
 #include "check/trace/rvfi_text.hpp"
@@ -31,7 +33,8 @@ std::string line_after(const std::string& text, const std::string& start) {
 // Builds the portable testbench once, with the faults chosen by +faults=N. Returns the commands that run it.
 std::string build_outside(const Scratch& scratch) {
   scratch.must({rvscout_path(), "testbench", plant(scratch, {}), "--out", "tb"});
-  const std::string wiring = replaced(scratch.read("tb/rvscout_wiring.svh"), ".bug_i(64'h0)", ".bug_i(faults)");
+  const std::string wiring =
+      std::regex_replace(scratch.read("tb/rvscout_wiring.svh"), std::regex(R"(\.bug_i\(.*\))"), ".bug_i(faults)");
   scratch.write("tb/rvscout_wiring.svh",
                 "logic [63:0] faults;\ninitial void'($value$plusargs(\"faults=%d\", faults));\n" + wiring);
   scratch.must(

@@ -63,7 +63,7 @@ TEST_F(Holes, AWideSignalCountsOnceAndThoseWithAReasonComeLast) {
   stuck("top.narrow", {"x", "y"});
   add("toggle", "top.narrow", "z", 1, true);
   EXPECT_THAT(groups(), ElementsAre("Toggles in top.narrow: top.narrow.x; top.narrow.y;",
-                                      testing::StartsWith("Toggles in top.wide:"), testing::StartsWith("Input a:")));
+                                    testing::StartsWith("Toggles in top.wide:"), testing::StartsWith("Input a:")));
 }
 
 TEST_F(Holes, FollowAFixedSignalIntoTheInstancesThatItFeedsAndNoOthers) {

@@ -136,7 +136,9 @@ class Explainer {
     std::optional<Reason> last;
     u32 last_line = 0;
     for (const auto& [line, site] : logic) {
-      if (was_hit(site) || branch_lines.contains(line)) continue;
+      // Other kinds of point, such as an expression's, lie on lines that never have a counter.
+      const std::string_view kind = inventory_.first(inventory_.sites[site]).kind;
+      if (was_hit(site) || branch_lines.contains(line) || (kind != "line" && kind != "branch")) continue;
       const bool is_gone = !module.counted_lines.contains(line);
       const Arm arm = arm_of(site);
       const auto before = module.counted_lines.lower_bound(line);
@@ -151,8 +153,6 @@ class Explainer {
           last = cause->reason;
           last_line = line;
         }
-      } else if (is_gone) {
-        reasons_[site] = last;
       }
     }
   }

@@ -27,20 +27,22 @@ std::string list_line(std::string_view key, const std::vector<std::string>& item
   return items.empty() ? "" : fmt::format("{} = [{}{}]\n", key, text, items.size() > 1 ? "\n" : "");
 }
 
-// RVFI is usually behind a macro, so this tries each until the top module has such a port.
+// RVFI's ports, or the logic that drives them, are usually behind a macro. This keeps each macro that
+// brings in more of the sources.
 void enable_rvfi(Rtl& rtl) {
   const std::string verilator = verilator_version();
-  const auto has_rvfi = [&] {
-    const std::shared_ptr<const Design> design = elaborate(rtl, rtl.root, verilator).design;
-    return design && std::ranges::any_of(design->top().nets, [](const Design::Net& net) {
-             return net.direction == Design::Net::Direction::output && mentions(net.name, "rvfi_valid");
-           });
-  };
-  if (has_rvfi()) return;
+  SourceLines lines = elaborate(rtl, rtl.root, verilator).trace_lines;
   for (const std::string_view macro : kTraceMacros) {
     rtl.defines.emplace_back(macro);
-    if (has_rvfi()) return;
-    rtl.defines.pop_back();
+    Elaboration with = elaborate(rtl, rtl.root, verilator);
+    const bool has_rvfi = with.design && std::ranges::any_of(with.design->top().nets, [](const Design::Net& net) {
+                            return net.direction == Design::Net::Direction::output && mentions(net.name, "rvfi_valid");
+                          });
+    if (has_rvfi && with.trace_lines != lines) {
+      lines = std::move(with.trace_lines);
+    } else {
+      rtl.defines.pop_back();
+    }
   }
 }
 

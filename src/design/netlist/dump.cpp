@@ -56,7 +56,7 @@ class Reader {
   explicit Reader(Node root) : netlist_(root.child("netlist")), types_(netlist_.child("typetable"), design_.types) {
     for (const Node file : root.child("files")) file_names_[text_of(file, "id")] = text_of(file, "filename");
     for (const Node node : netlist_) {
-      if (is(node, "module") || is(node, "iface")) definitions_[text_of(node, "name")] = node;
+      if (is(node, "module") || is(node, "iface") || is(node, "primitive")) definitions_[text_of(node, "name")] = node;
     }
   }
 
