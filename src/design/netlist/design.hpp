@@ -17,7 +17,7 @@ struct Design {
     u32 line = 0;
     u32 column = 0;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   // An enumeration has the type of its values.
