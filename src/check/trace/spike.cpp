@@ -1,11 +1,11 @@
 #include "check/trace/spike.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
+#include <cstring>
 #include <set>
 
 #include "arch/program/elf.hpp"
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "check/checker/ending.hpp"
 #include "check/trace/play.hpp"
@@ -15,25 +15,6 @@ namespace rvscout {
 namespace {
 
 constexpr u64 kPage = 4096;
-
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::string name = fs::temp_directory_path() / "rvscout-spike-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw ToolError("{}: cannot make the folder: {}", name, std::strerror(errno));
-    path_ = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 // What Spike must be given, from a run of our model.
 struct Plan {

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cereal/types/set.hpp>
-#include <cstring>
+#include <cstdlib>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/temporary_folder.hpp"
 #include "base/text.hpp"
 #include "design/netlist/dump.hpp"
 #include "sim/verilator/build.hpp"
@@ -18,28 +19,6 @@ namespace rvscout {
 namespace {
 
 using Words = std::vector<std::string>;
-
-// A folder outside the cache, which may be read-only.
-class TemporaryFolder {
- public:
-  TemporaryFolder() {
-    std::error_code unusable;
-    const fs::path parent = fs::temp_directory_path(unusable);
-    std::string name = fs::absolute((unusable ? "/tmp" : parent) / "rvscout-XXXXXX");
-    if (mkdtemp(name.data()) == nullptr) throw ToolError("{}: {}", name, std::strerror(errno));
-    path_ = name;
-  }
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 // Version 5.036 declared the XML dump obsolete.
 bool dumps_json(const std::string& verilator) {
@@ -113,7 +92,7 @@ class Elaborator {
   // There is no lock, as an entry appears whole and those who race would write the same one.
   Elaboration obtain() && {
     if (family_.find([&](const Family::Member& member) { return take(member); })) return std::move(result_);
-    const TemporaryFolder scratch;
+    const TemporaryFolder scratch;  // outside the cache, which may be read-only
     const fs::path out = scratch.path() / "out";
     try {
       keep(family_.make(out, [&] { verilate(out); }));
